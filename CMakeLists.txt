@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(tickline VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Deterministic, authoritative 60 Hz game server")
+
+option(TICKLINE_CLIENT "Build the SFML client" ${PROJECT_IS_TOP_LEVEL})
+option(TICKLINE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TICKLINE_BENCH "Build the benchmarks" OFF)
+option(TICKLINE_WERROR "Treat warnings as errors" OFF)
+set(TICKLINE_REFERENCE_DIR "" CACHE PATH
+    "Third-party traces, levels and vectors; the tests that need them are skipped without it")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+foreach(folder
+        sim sim/level sim/script sim/platformer sim/ship
+        protocol protocol/snapshot protocol/channel protocol/udp protocol/recording
+        server/core server/journal server/shell server/move server/http server/web server/agones
+        client client/udp client/c web-client
+        tools/cli tools/levels tools/serve tools/load tools/replay tools/admin tools)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+if(TICKLINE_CLIENT AND EXISTS ${PROJECT_SOURCE_DIR}/render-client/CMakeLists.txt)
+    add_subdirectory(render-client)
+endif()
+if(TICKLINE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+include(cmake/install.cmake OPTIONAL)

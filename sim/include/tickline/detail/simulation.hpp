@@ -1,0 +1,72 @@
+#pragma once
+
+// A game with its type erased, once per room. This is all that the engine knows of any game.
+
+#include <memory>
+#include <string>
+
+#include "tickline/game.hpp"
+
+namespace tickline {
+
+class Level;
+class Simulation;
+
+// One version of one game's rules. Instances live as long as the program.
+struct GameType {
+    std::string_view name;
+    std::uint32_t rules_version = 0;
+    InputLayout input;
+    bool predictable = false;
+    std::string_view trace_header;                      // Empty unless the game is Traced.
+    Input (*play)(Bot&, const Scene&, Slot) = nullptr;  // Null unless the game has a bot.
+    // Null when the reader has found errors.
+    std::shared_ptr<const Level> (*read_level)(LevelReader&, std::string text) = nullptr;
+};
+
+// A parsed level. It never changes, so rooms on any thread share it.
+class Level : public std::enable_shared_from_this<Level> {
+public:
+    virtual ~Level() = default;
+
+    [[nodiscard]] const GameType& game() const { return game_; }
+    [[nodiscard]] const std::string& text() const { return text_; }  // The file it was read from.
+    [[nodiscard]] const Stage& stage() const { return stage_; }
+    [[nodiscard]] virtual std::string next_level() const = 0;  // A name, or empty.
+    [[nodiscard]] virtual std::unique_ptr<Simulation> start(std::uint32_t seed) const = 0;
+
+protected:
+    Level(const GameType& game, std::string text, Stage stage)
+        : game_(game), text_(std::move(text)), stage_(std::move(stage)) {}
+
+private:
+    const GameType& game_;
+    std::string text_;
+    Stage stage_;
+};
+
+// A world on its level.
+class Simulation {
+public:
+    virtual ~Simulation() = default;
+
+    [[nodiscard]] virtual const Level& level() const = 0;
+    virtual void step(std::span<const PlayerInput> inputs, Events& events) = 0;
+    virtual void pose(Scene& scene) const = 0;
+    // Answers Events::change_level. `next` belongs to the same game type.
+    virtual void enter_level(const Level& next) = 0;
+
+    // The state hash is the hash of what save() writes. A failed load changes nothing.
+    virtual void save(StateWriter& out) const = 0;
+    [[nodiscard]] virtual bool load(Bytes saved) = 0;
+    // These do nothing unless the game is predictable.
+    virtual void save_view(Slot slot, StateWriter& out) const = 0;
+    [[nodiscard]] virtual bool load_view(Slot slot, Bytes saved) = 0;
+
+    [[nodiscard]] virtual std::string trace_row(Slot slot) const = 0;
+};
+
+// Whether a game's read_level has reported an error.
+bool has_errors(const LevelReader& reader);
+
+}  // namespace tickline

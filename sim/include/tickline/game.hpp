@@ -1,0 +1,86 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "tickline/events.hpp"
+#include "tickline/input.hpp"
+#include "tickline/math.hpp"
+#include "tickline/scene.hpp"
+#include "tickline/stage.hpp"
+#include "tickline/state.hpp"
+
+namespace tickline {
+
+class LevelReader;
+
+// A game is a value and a function: a World that lists its fields(), and a step that depends on
+// nothing but its arguments. Hosting, prediction, replay and load tests all call that one step.
+// Raise rules_version with any change that alters what a step computes or a world saves.
+template <class G>
+concept Game = std::copyable<typename G::World> &&
+               requires(typename G::World& world, const typename G::Level& level,
+                        LevelReader& reader, std::uint32_t seed, StateWriter& writer,
+                        std::span<const PlayerInput> inputs, Events& events, Scene& scene) {
+                   { G::name } -> std::convertible_to<std::string_view>;
+                   { G::rules_version } -> std::convertible_to<std::uint32_t>;
+                   { G::input() } -> std::same_as<InputLayout>;
+                   { G::read_level(reader) } -> std::same_as<typename G::Level>;
+                   { G::stage(level) } -> std::same_as<Stage>;
+                   { G::start(level, seed) } -> std::same_as<typename G::World>;
+                   G::step(world, level, inputs, events);
+                   G::pose(world, level, scene);
+                   world.fields(writer);
+               };
+
+// The concepts below are the optional parts of a game.
+
+// A player's exact view is that player plus the shared state that it can touch. load_view makes a
+// world that holds this player alone; stepped with the player's input, it has to save the same view
+// as the full world for as long as nobody else interferes.
+template <class G>
+concept Predictable = requires(typename G::World& world, const typename G::Level& level, Slot slot,
+                               StateWriter& writer, StateReader& reader) {
+    G::save_view(world, level, slot, writer);
+    G::load_view(world, level, slot, reader);
+};
+
+// Worlds arrive in files and datagrams. A game whose step trusts an index or a range checks it
+// here.
+template <class G>
+concept Validated = requires(const typename G::World& world, const typename G::Level& level) {
+    { G::valid(world, level) } -> std::same_as<bool>;
+};
+
+// Needed for Events::change_level. next_level gives a level's name, or nothing for the same again.
+template <class G>
+concept Chained = requires(typename G::World& world, const typename G::Level& level) {
+    { G::next_level(level) } -> std::convertible_to<std::string>;
+    G::enter_level(world, level);
+};
+
+// What a bot remembers from tick to tick.
+struct Bot {
+    Random random;
+    Input held = {};
+    std::array<std::int32_t, 4> memory{};
+};
+
+// A bot sees what any client sees. Without one, bots hold random buttons.
+template <class G>
+concept HasBot = requires(Bot& bot, const Scene& scene, Slot self) {
+    { G::play(bot, scene, self) } -> std::same_as<Input>;
+};
+
+// The CSV columns of `sim` after "tick". Without them it prints the pose of the player's entity.
+template <class G>
+concept Traced =
+    requires(const typename G::World& world, const typename G::Level& level, Slot slot) {
+        { G::trace_header } -> std::convertible_to<std::string_view>;
+        { G::trace_row(world, level, slot) } -> std::same_as<std::string>;
+    };
+
+}  // namespace tickline
