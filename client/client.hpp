@@ -1,0 +1,130 @@
+#pragma once
+
+// One player's or spectator's side of a match. It does no I/O and reads no clock: a driver feeds it
+// the time and datagrams. client/udp is the driver with a real socket.
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/stats.hpp"
+#include "protocol/time.hpp"
+#include "tickline/events.hpp"
+#include "tickline/stage.hpp"
+#include "tickline/state.hpp"
+
+namespace tickline {
+
+class Games;
+namespace wire {
+enum class CloseReason : std::uint8_t;
+}
+
+struct ClientOptions {
+    std::string server = "localhost:7777";  // HOST:PORT
+    std::string room = {};
+    std::string name = {};
+    std::string level = {};  // For a room that this join makes. Empty means the server's default.
+    std::string password = {};
+    std::string token = {};
+    bool spectate = false;
+    std::optional<std::array<std::uint8_t, 32>> server_key = {};  // Refuse any other server.
+    std::uint32_t max_bytes_per_second = 0;  // Of snapshots. 0 leaves it to the server.
+
+    // The games to predict; they outlive the client. Null gives a thin client.
+    const Games* games = nullptr;
+    // A script or bot, asked once for each tick that the client plays, in order, from inside
+    // update(). It may read the client. Without one, the input is what hold() was given.
+    std::function<Input(Tick)> input = {};
+    ClientObserver* observer = nullptr;  // Outlives the client.
+};
+
+// The way out of a client.
+class ClientNetwork {
+public:
+    // All that follows goes to `server`, a HOST:PORT. Called at the start and on each redirect.
+    // Returns what is wrong with the address, if anything; that closes the client.
+    virtual std::string aim(const std::string& server) = 0;
+    virtual void send(Bytes datagram, Time now) = 0;
+
+protected:
+    ~ClientNetwork() = default;
+};
+
+enum class ClientState : std::uint8_t { connecting, joined, reconnecting, closed };
+
+// What a welcome says. Each join, resume and new level brings one.
+struct Session {
+    std::uint32_t serial = 0;  // Counts this client's welcomes, from 1.
+    std::string room;
+    std::string name;
+    Slot slot = no_slot;  // A spectator has none.
+    std::string game;
+    std::uint32_t rules_version = 0;
+    std::string level;
+    InputLayout input;
+    Stage stage;
+    bool predicting = false;
+};
+
+// Names are valid UTF-8, but otherwise whatever the server sent.
+struct RosterEntry {
+    Slot slot = 0;
+    std::string name;
+    bool connected = true;
+};
+
+// What to draw and play at one moment.
+struct Frame {
+    Scene scene;
+    PlayerView view;        // The own player's or the watched one's. Its slot is no_slot if none.
+    std::vector<Cue> cues;  // To start now. Each is handed out once.
+};
+
+class Client {
+public:
+    // Connects on the first update(). `network` outlives the client.
+    Client(ClientOptions options, ClientNetwork& network);
+    Client(const Client&) = delete;
+    Client& operator=(const Client&) = delete;
+    ~Client();
+
+    // Give it all that has arrived, then update(): once per frame or tick, at any steady pace.
+    void receive(Bytes datagram, Time now);
+    void update(Time now);
+    // When update() next has work, for a caller with no pace of its own.
+    [[nodiscard]] Time next_update() const;
+
+    // What the player holds from now on. A button that is pressed and let go between two ticks
+    // still counts for one, so call it on every key event.
+    void hold(const Input& input);
+    void watch(Slot slot);  // For a spectator.
+    // Gives up the slot and closes. Later updates repeat the farewell until it is acknowledged.
+    void leave(Time now);
+
+    // Interpolated, and predicted where possible. Null until the first snapshot of a session, and
+    // valid until the next call. A client that never asks does none of that work.
+    [[nodiscard]] const Frame* frame(Time now);
+    // The newest snapshot as it came, which is all that a bot needs. Empty before the first.
+    [[nodiscard]] const Scene& latest_scene() const;
+    [[nodiscard]] Tick latest_tick() const;  // Of that snapshot, or -1.
+
+    [[nodiscard]] ClientState state() const;
+    // Fit to show: why the client has closed or is reconnecting. Otherwise empty.
+    [[nodiscard]] const std::string& reason() const;
+    // Set when it was the server, or leave(), that closed the client.
+    [[nodiscard]] std::optional<wire::CloseReason> close_reason() const;
+    [[nodiscard]] const Session* session() const;                  // Null until the first welcome.
+    [[nodiscard]] const std::vector<RosterEntry>& roster() const;  // By ascending slot.
+    [[nodiscard]] const ClientStats& stats() const;
+
+private:
+    class Core;
+    std::unique_ptr<Core> core_;
+};
+
+}  // namespace tickline

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "protocol/time.hpp"
+
+namespace tickline {
+
+// Counts run over the client's whole life; for a rate, subtract an earlier copy. Bytes are whole
+// UDP payloads.
+struct ClientStats {
+    Duration round_trip{};  // Smoothed. It includes the wait for the caller's next poll.
+    float loss = 0;         // The share of the server's recent datagrams that never came, 0 to 1.
+    Duration input_lead{};  // How long before the last possible moment an input falls due.
+    Duration interpolation_delay{};
+
+    std::uint64_t datagrams_sent = 0;
+    std::uint64_t datagrams_received = 0;
+    std::uint64_t bytes_sent = 0;
+    std::uint64_t bytes_received = 0;
+
+    std::uint64_t snapshots = 0;       // Ticks decoded.
+    std::uint64_t snapshot_bytes = 0;  // Of the datagrams that carried snapshots.
+    std::uint64_t mismatches = 0;      // Snapshots that failed their checksum.
+    std::uint64_t malformed = 0;       // Authentic messages that made no sense.
+    Duration max_gap{};                // The longest wait between two snapshots.
+
+    // As reported by the snapshots that arrived, each for its own tick.
+    std::uint64_t inputs_on_time = 0;
+    std::uint64_t inputs_late = 0;
+    std::uint64_t corrections = 0;  // Times that the server's exact view refuted the prediction.
+    std::uint64_t resumes = 0;      // Moves to another server included.
+};
+
+struct SnapshotSample {
+    Tick tick = 0;
+    std::size_t bytes = 0;
+    Duration gap{};  // Since the snapshot before, across resumes too. Zero for the very first.
+};
+
+// Single samples, for histograms. Called from inside Client::receive().
+class ClientObserver {
+public:
+    virtual void on_snapshot(const SnapshotSample& /*sample*/) {}
+    // Once per input: from when it fell due to the first snapshot that includes it.
+    virtual void on_input_latency(Duration /*latency*/) {}
+
+protected:
+    ~ClientObserver() = default;
+};
+
+}  // namespace tickline

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+
+#include "client/client.hpp"
+#include "client/impairment.hpp"
+
+namespace tickline {
+
+// A client with a socket of its own. It has no thread, and blocks only to look up a host name.
+// Every failure, a bad address too, ends as ClientState::closed with a reason.
+//
+//     UdpClient link{{.server = "example.org:7777", .room = "lobby", .name = "Ada"}};
+//     while (link.client().state() != ClientState::closed) {
+//         const Time now = std::chrono::steady_clock::now();
+//         link.client().hold(read_keys());
+//         link.poll(now);
+//         if (const Frame* frame = link.client().frame(now)) draw(*frame);
+//     }
+class UdpClient {
+public:
+    explicit UdpClient(ClientOptions options, const Impairment& impairment = {});
+    UdpClient(const UdpClient&) = delete;
+    UdpClient& operator=(const UdpClient&) = delete;
+    ~UdpClient();  // Leaves, without waiting for an answer.
+
+    // Reads what has arrived and sends what is due: in a steady tick, one system call each.
+    // `now` is from the steady clock.
+    void poll(Time now);
+    // When poll() next has something to send, or a delayed datagram to hand over.
+    [[nodiscard]] Time next_poll() const;
+
+    [[nodiscard]] Client& client() { return client_; }
+    [[nodiscard]] const Client& client() const { return client_; }
+
+private:
+    class Network;
+    std::unique_ptr<Network> network_;
+    Client client_;
+};
+
+}  // namespace tickline
