@@ -1,0 +1,1 @@
+tickline_library(snapshot PUBLIC tickline_protocol)
