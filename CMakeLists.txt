@@ -18,10 +18,10 @@ include(cmake/targets.cmake)
 
 foreach(folder
         sim sim/level sim/script sim/platformer sim/ship
-        protocol protocol/snapshot protocol/channel protocol/udp protocol/recording
+        protocol protocol/snapshot protocol/channel protocol/udp protocol/recording protocol/token
         server/core server/journal server/shell server/move server/http server/web server/agones
         client client/udp client/c web-client
-        tools/cli tools/levels tools/serve tools/load tools/replay tools/admin tools)
+        tools/cli tools/paths tools/http_client tools/levels tools/serve tools/load tools/replay tools/admin tools)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()

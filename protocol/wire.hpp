@@ -2,6 +2,7 @@
 
 // The way into and out of FlatBuffers messages.
 
+#include <string_view>
 #include <vector>
 
 #include "schemas/messages_generated.h"
@@ -12,6 +13,11 @@ namespace tickline {
 // Null unless `bytes`, aligned to 8, are a well-formed message with a body. That says nothing of
 // the meaning: any field may be absent, and enums, floats and text may hold anything.
 const wire::Message* verify_message(Bytes bytes);
+
+// An absent string is empty.
+inline std::string_view view_of(const flatbuffers::String* text) {
+    return text != nullptr ? std::string_view{text->c_str(), text->size()} : std::string_view{};
+}
 
 // The result lives in the builder.
 template <class Table>

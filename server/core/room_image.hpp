@@ -1,0 +1,67 @@
+#pragma once
+
+// A room between two ticks: all that is needed to go on with it after a crash or in another
+// process.
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tickline/detail/simulation.hpp"
+
+namespace tickline {
+
+using Digest = std::array<std::uint8_t, 32>;
+
+// One player's hold on a slot, from its join until it leaves. It outlives connections.
+struct Seat {
+    Slot slot = 0;
+    std::string name;
+    std::uint64_t join_id = 0;  // Random. Names this join in the event feed.
+    Digest ticket_hash{};       // Never goes into a recording.
+    Input last_input = {};
+
+    bool operator==(const Seat&) const = default;
+};
+
+struct PasswordVerifier {
+    std::array<std::uint8_t, 16> salt{};
+    Digest hash{};
+
+    bool operator==(const PasswordVerifier&) const = default;
+};
+
+// What stays the same for a room's whole life.
+struct RoomCharter {
+    std::string name;
+    std::uint64_t id = 0;  // Random. Tells this room from others that have had its name.
+    std::uint32_t seed = 0;
+    std::uint16_t player_limit = max_players;
+    bool listed = true;                             // On the players' web page.
+    std::optional<PasswordVerifier> password = {};  // Never goes into a recording.
+
+    bool operator==(const RoomCharter&) const = default;
+};
+
+struct RoomImage {
+    RoomCharter charter;
+    std::string level_name;
+    std::shared_ptr<const Level> level;
+    Tick tick = 0;
+    std::uint32_t rounds = 0;         // How many steps have reported Events::round_over.
+    std::vector<std::uint8_t> world;  // Simulation::save after `tick`.
+    std::vector<Seat> seats;          // By ascending slot: exactly the players in `world`.
+};
+
+// Where a room has gone.
+struct Redirect {
+    std::string address;                 // HOST:PORT
+    std::array<std::uint8_t, 32> key{};  // The static public key of the server there.
+    std::string web_url = {};
+
+    bool operator==(const Redirect&) const = default;
+};
+
+}  // namespace tickline
