@@ -1,0 +1,67 @@
+#include "sim/level/load.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/expect.hpp"
+#include "sim/level/level_file.hpp"
+#include "sim/level/text.hpp"
+
+namespace tickline {
+namespace {
+
+static_assert(max_level_bytes == max_toml_bytes);
+
+LoadedLevel refused_level(const TextError& error) {
+    return {nullptr, {{Diagnostic::Severity::error, error.line(), "", error.what()}}};
+}
+
+LoadedLevel load_as_one_of(std::span<const GameType* const> candidates, std::string text) try {
+    expect(!candidates.empty(), "a program that reads levels knows a game");
+    std::vector<std::string_view> names;
+    names.reserve(candidates.size());
+    for (const GameType* game : candidates) names.push_back(game->name);
+
+    LevelFile file{parse_toml(text)};
+    std::shared_ptr<const Level> level;
+    if (const auto chosen = file.choose_game(names)) {
+        LevelReader root = file.root();
+        level = candidates[*chosen]->read_level(root, std::move(text));
+        file.reject_unknown_keys();
+    }
+    return {file.has_errors() ? nullptr : level, file.take_diagnostics()};
+} catch (const TextError& error) {
+    return refused_level(error);
+}
+
+}  // namespace
+
+std::string describe(const Diagnostic& diagnostic, std::string_view file) {
+    std::string text = printable(file);
+    if (diagnostic.line != 0) text += fmt::format(":{}", diagnostic.line);
+    text += diagnostic.severity == Diagnostic::Severity::error ? ": error: " : ": warning: ";
+    if (!diagnostic.key.empty()) text += diagnostic.key + ": ";
+    return text + diagnostic.message;
+}
+
+LoadedLevel load_level(const Games& games, std::string text) {
+    std::vector<const GameType*> newest;
+    for (const GameType* game : games.all()) {
+        const GameType* rules = games.newest(game->name);
+        if (std::ranges::find(newest, rules) == newest.end()) newest.push_back(rules);
+    }
+    return load_as_one_of(newest, std::move(text));
+}
+
+LoadedLevel load_level(const GameType& game, std::string text) {
+    return load_as_one_of(std::array{&game}, std::move(text));
+}
+
+LoadedLevel load_level_file(const Games& games, const std::filesystem::path& file) try {
+    return load_level(games, read_text_file(file, max_level_bytes));
+} catch (const TextError& error) {
+    return refused_level(error);
+}
+
+}  // namespace tickline
