@@ -1,1 +1,2 @@
-tickline_library(server_core PUBLIC tickline_protocol PRIVATE fmt::fmt PkgConfig::sodium)
+tickline_library(server_core PUBLIC tickline_snapshot tickline_channel
+                 PRIVATE fmt::fmt PkgConfig::sodium)

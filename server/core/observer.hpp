@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tickline/events.hpp"
+
+namespace tickline {
+
+// Something that a log or a backend wants to hear of.
+struct RoomEvent {
+    enum class Kind : std::uint8_t {
+        room_opened,
+        room_adopted,  // Recovered, or moved here.
+        room_closed,
+        room_moved,
+        joined,
+        disconnected,
+        resumed,
+        left,
+        round_over,
+    };
+
+    struct Standing {
+        PlayerResult result;
+        std::string player;
+        std::uint64_t join_id = 0;
+    };
+
+    Kind kind = Kind::room_opened;
+    std::string room;
+    std::uint64_t room_id = 0;
+    Tick tick = 0;
+    std::string detail = {};  // The level's name, or the reason for a close, move or leave.
+
+    std::string player = {};
+    std::uint64_t join_id = 0;
+    Slot slot = no_slot;
+
+    std::uint32_t round = 0;  // From 1. It survives recovery and moves, as the ids do.
+    std::vector<Standing> standings = {};
+};
+
+// Called on the room's thread, perhaps inside a tick, so it must not wait.
+class RoomObserver {
+public:
+    virtual void on_event(RoomEvent event) = 0;
+
+protected:
+    ~RoomObserver() = default;
+};
+
+}  // namespace tickline

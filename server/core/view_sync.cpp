@@ -1,0 +1,49 @@
+#include "server/core/view_sync.hpp"
+
+#include "sim/expect.hpp"
+
+namespace tickline {
+namespace {
+
+// Hashes go on differing until the view has made the round trip, so views need a pace of their own.
+constexpr Tick ticks_between_views = 6;
+// A client whose inputs all come late is never compared, and is certainly wrong.
+constexpr Tick max_ticks_unchecked = 30;
+constexpr std::size_t view_part_bytes = max_unreliable_bytes - 80;  // Less the envelope.
+constexpr std::size_t max_view_parts = 32;
+
+}  // namespace
+
+bool ViewSync::check(const Simulation& world, Slot slot, Tick tick, std::uint32_t expected_hash,
+                     Link& link, Scratch& scratch) {
+    if (sent_at_ >= 0 && tick - sent_at_ < ticks_between_views) return false;
+    const bool recently_agreed = agreed_at_ >= 0 && tick - agreed_at_ < max_ticks_unchecked;
+    if (expected_hash == 0 && recently_agreed) return false;
+
+    scratch.view.clear();
+    world.save_view(slot, scratch.view);
+    if (expected_hash == (static_cast<std::uint32_t>(scratch.view.hash()) | 1)) {
+        agreed_at_ = tick;
+        return false;
+    }
+    send(scratch.view.bytes(), tick, link, scratch.builder);
+    sent_at_ = tick;
+    return true;
+}
+
+void ViewSync::send(Bytes view, Tick tick, Link& link,
+                    flatbuffers::FlatBufferBuilder& builder) const {
+    const std::size_t parts = (view.size() + view_part_bytes - 1) / view_part_bytes;
+    expect(parts <= max_view_parts, "an exact view takes at most 34 kB");
+    for (std::size_t part = 0; part < parts; ++part) {
+        const Bytes rest = view.subspan(part * view_part_bytes);
+        builder.Clear();
+        const auto bytes =
+            builder.CreateVector(rest.data(), std::min(rest.size(), view_part_bytes));
+        link.send_unreliable(finish_message(
+            builder, wire::CreateExactView(builder, epoch_, tick, static_cast<std::uint8_t>(part),
+                                           static_cast<std::uint8_t>(parts), bytes)));
+    }
+}
+
+}  // namespace tickline

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "protocol/link.hpp"
+#include "protocol/wire.hpp"
+#include "tickline/detail/simulation.hpp"
+
+namespace tickline {
+
+// Keeps one predicting client's exact view right: it compares hashes, and sends the view itself
+// only when they differ.
+class ViewSync {
+public:
+    // Buffers that all of a thread's clients share.
+    struct Scratch {
+        StateWriter view;
+        flatbuffers::FlatBufferBuilder builder;
+    };
+
+    explicit ViewSync(std::uint32_t epoch = 0) : epoch_(epoch) {}
+
+    // After each step. `expected_hash` is 0 if the client's did not arrive. True if a view was
+    // sent.
+    bool check(const Simulation& world, Slot slot, Tick tick, std::uint32_t expected_hash,
+               Link& link, Scratch& scratch);
+
+private:
+    void send(Bytes view, Tick tick, Link& link, flatbuffers::FlatBufferBuilder& builder) const;
+
+    std::uint32_t epoch_;
+    Tick sent_at_ = -1;
+    Tick agreed_at_ = -1;
+};
+
+}  // namespace tickline
