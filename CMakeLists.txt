@@ -6,6 +6,7 @@ option(TICKLINE_CLIENT "Build the SFML client" ${PROJECT_IS_TOP_LEVEL})
 option(TICKLINE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TICKLINE_BENCH "Build the benchmarks" OFF)
 option(TICKLINE_WERROR "Treat warnings as errors" OFF)
+set(TICKLINE_SANITIZE "" CACHE STRING "A value for -fsanitize=")
 set(TICKLINE_REFERENCE_DIR "" CACHE PATH
     "Third-party traces, levels and vectors; the tests that need them are skipped without it")
 
@@ -19,7 +20,7 @@ include(cmake/targets.cmake)
 foreach(folder
         sim sim/level sim/script sim/platformer sim/ship
         protocol protocol/snapshot protocol/channel protocol/udp protocol/recording protocol/token
-        server/core server/journal server/shell server/move server/http server/web server/agones
+        server/core server/journal server/shell server/runtime server/move server/http server/web server/agones
         client client/udp client/c web-client
         tools/cli tools/paths tools/http_client tools/levels tools/serve tools/load tools/replay tools/admin tools)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)

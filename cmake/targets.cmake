@@ -46,6 +46,7 @@ endfunction()
 
 # tickline_schemas(TARGET files...) compiles FlatBuffers schemas. Generated code has to match the
 # installed runtime, so none is committed. Include it as "schemas/NAME_generated.h".
+add_custom_target(tickline_schemas)
 function(tickline_schemas target)
     set(folder ${PROJECT_BINARY_DIR}/generated/schemas)
     foreach(schema ${ARGN})
@@ -56,8 +57,17 @@ function(tickline_schemas target)
                     -I ${PROJECT_SOURCE_DIR}/protocol/schemas -o ${folder}
                     ${CMAKE_CURRENT_SOURCE_DIR}/${schema}
             DEPENDS ${ARGN})
-        target_sources(${target} PRIVATE ${folder}/${stem}_generated.h)
+        list(APPEND headers ${folder}/${stem}_generated.h)
     endforeach()
+    add_custom_target(${target}_schemas DEPENDS ${headers})
+    add_dependencies(${target} ${target}_schemas)
+    add_dependencies(tickline_schemas ${target}_schemas)
     target_include_directories(${target} SYSTEM PUBLIC
                                $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>)
 endfunction()
+
+if(TICKLINE_SANITIZE)
+    add_compile_options(-fsanitize=${TICKLINE_SANITIZE} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${TICKLINE_SANITIZE})
+endif()

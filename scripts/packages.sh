@@ -1,0 +1,36 @@
+# The Debian packages that each task needs, and how they get installed. Sourced by ./dev and the
+# container build.
+
+server_packages=(g++ cmake ninja-build pkg-config libboost-dev libflatbuffers-dev
+    flatbuffers-compiler libspdlog-dev libfmt-dev libcli11-dev libtomlplusplus-dev libsodium-dev
+    libzstd-dev libxxhash-dev nlohmann-json3-dev libutfcpp-dev libcpp-jwt-dev libssl-dev
+    prometheus-cpp-dev libcivetweb-dev libcurl4-openssl-dev zlib1g-dev)
+build_packages=("${server_packages[@]}" libsfml-dev catch2 python3)
+test_packages=(xvfb xauth xdotool libgl1-mesa-dri)
+clang_packages=(clang-19 libclang-rt-19-dev)
+lint_packages=(clang-format-19 clang-tidy-19)
+bench_packages=(libenet-dev libbenchmark-dev)
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu, so nothing is installed. You need the like of: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "server/core/observer.hpp"
+
+namespace tickline {
+
+void log_event(const RoomEvent& event);
+
+}  // namespace tickline

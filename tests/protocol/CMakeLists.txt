@@ -1,0 +1,1 @@
+tickline_test(protocol tickline_protocol)

@@ -1,0 +1,1 @@
+tickline_test(server_core tickline_server_core tickline_level)

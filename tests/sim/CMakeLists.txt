@@ -1,0 +1,1 @@
+tickline_test(sim tickline_sim tickline_level)
