@@ -3,7 +3,6 @@
 // One player's or spectator's side of a match. It does no I/O and reads no clock: a driver feeds it
 // the time and datagrams. client/udp is the driver with a real socket.
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -12,6 +11,8 @@
 #include <vector>
 
 #include "client/stats.hpp"
+#include "protocol/channel/keys.hpp"
+#include "protocol/channel/settings.hpp"
 #include "protocol/time.hpp"
 #include "tickline/events.hpp"
 #include "tickline/stage.hpp"
@@ -32,7 +33,7 @@ struct ClientOptions {
     std::string password = {};
     std::string token = {};
     bool spectate = false;
-    std::optional<std::array<std::uint8_t, 32>> server_key = {};  // Refuse any other server.
+    std::optional<Fingerprint> pin = {};     // Refuse a server with any other key.
     std::uint32_t max_bytes_per_second = 0;  // Of snapshots. 0 leaves it to the server.
 
     // The games to predict; they outlive the client. Null gives a thin client.
@@ -41,6 +42,10 @@ struct ClientOptions {
     // update(). It may read the client. Without one, the input is what hold() was given.
     std::function<Input(Tick)> input = {};
     ClientObserver* observer = nullptr;  // Outlives the client.
+
+    // For a simulation.
+    std::optional<Entropy> entropy = {};
+    CounterStart counters = {};
 };
 
 // The way out of a client.
@@ -57,8 +62,9 @@ protected:
 
 enum class ClientState : std::uint8_t { connecting, joined, reconnecting, closed };
 
-// What a welcome says. Each join, resume and new level brings one.
-struct Session {
+// What a welcome says. Each join, resume and new level brings one. Here as everywhere, text from
+// the server has been made printable.
+struct ClientSession {
     std::uint32_t serial = 0;  // Counts this client's welcomes, from 1.
     std::string room;
     std::string name;
@@ -71,7 +77,6 @@ struct Session {
     bool predicting = false;
 };
 
-// Names are valid UTF-8, but otherwise whatever the server sent.
 struct RosterEntry {
     Slot slot = 0;
     std::string name;
@@ -106,7 +111,7 @@ public:
     // Gives up the slot and closes. Later updates repeat the farewell until it is acknowledged.
     void leave(Time now);
 
-    // Interpolated, and predicted where possible. Null until the first snapshot of a session, and
+    // Interpolated, and predicted where possible. Null until the first snapshot of a level, and
     // valid until the next call. A client that never asks does none of that work.
     [[nodiscard]] const Frame* frame(Time now);
     // The newest snapshot as it came, which is all that a bot needs. Empty before the first.
@@ -118,7 +123,7 @@ public:
     [[nodiscard]] const std::string& reason() const;
     // Set when it was the server, or leave(), that closed the client.
     [[nodiscard]] std::optional<wire::CloseReason> close_reason() const;
-    [[nodiscard]] const Session* session() const;                  // Null until the first welcome.
+    [[nodiscard]] const ClientSession* session() const;            // Null until the first welcome.
     [[nodiscard]] const std::vector<RosterEntry>& roster() const;  // By ascending slot.
     [[nodiscard]] const ClientStats& stats() const;
 

@@ -25,9 +25,7 @@ public:
     // False until the first view, and after sleeping through more ticks than the log holds.
     [[nodiscard]] bool running() const { return tick_ >= 0; }
     [[nodiscard]] Tick tick() const { return tick_; }
-    // For Inputs.view_hash and Inputs.view_tick.
-    [[nodiscard]] std::uint32_t view_hash() const;
-    [[nodiscard]] Tick view_tick() const { return view_tick_; }
+    [[nodiscard]] std::uint32_t view_hash() const;  // For Inputs.view_hash.
 
     // Replaces the predicted part of `scene` by its state `share` of a tick after tick(), supposing
     // that `next` will be the next input. That is how a key shows before its tick has come.
@@ -58,8 +56,8 @@ private:
     CueQueue& cues_;
     std::unique_ptr<Simulation> world_;
     Tick tick_ = -1;
-    Tick view_tick_ = -1;
-    StateWriter view_;  // Of world_.
+    Tick view_tick_ = -1;  // Of the newest view from the server.
+    StateWriter view_;     // Of world_.
     std::array<Hashed, InputLog::capacity> hashes_{};
     Events events_;
 

@@ -7,10 +7,13 @@
 
 namespace tickline {
 
+class SnapshotDecoder;
+
 // Counts run over the client's whole life; for a rate, subtract an earlier copy. Bytes are whole
 // UDP payloads.
 struct ClientStats {
-    Duration round_trip{};  // Smoothed. It includes the wait for the caller's next poll.
+    // Smoothed, and with the wait for the caller's next poll. A spectator's is its handshake's.
+    Duration round_trip{};
     float loss = 0;         // The share of the server's recent datagrams that never came, 0 to 1.
     Duration input_lead{};  // How long before the last possible moment an input falls due.
     Duration interpolation_delay{};
@@ -37,6 +40,7 @@ struct SnapshotSample {
     Tick tick = 0;
     std::size_t bytes = 0;
     Duration gap{};  // Since the snapshot before, across resumes too. Zero for the very first.
+    const SnapshotDecoder* decoder = nullptr;  // Holds the snapshot, during the call.
 };
 
 // Single samples, for histograms. Called from inside Client::receive().

@@ -24,8 +24,7 @@ public:
     UdpClient& operator=(const UdpClient&) = delete;
     ~UdpClient();  // Leaves, without waiting for an answer.
 
-    // Reads what has arrived and sends what is due: in a steady tick, one system call each.
-    // `now` is from the steady clock.
+    // Reads what has arrived and sends what is due. `now` is from the steady clock.
     void poll(Time now);
     // When poll() next has something to send, or a delayed datagram to hand over.
     [[nodiscard]] Time next_poll() const;

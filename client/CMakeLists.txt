@@ -1,0 +1,1 @@
+tickline_library(client PUBLIC tickline_channel tickline_snapshot PRIVATE tickline_level)

@@ -1,0 +1,249 @@
+#include "client/client.hpp"
+
+#include <algorithm>
+
+#include "client/connection.hpp"
+#include "client/epoch.hpp"
+#include "protocol/stage_codec.hpp"
+#include "protocol/text.hpp"
+#include "sim/level/load.hpp"
+
+namespace tickline {
+namespace {
+
+constexpr Tick max_welcome_tick = Tick{1} << 52;  // Playback counts ticks in a double.
+
+std::optional<ClientSession> session_from(const wire::Welcome& welcome) {
+    std::optional<InputLayout> input = from_wire(welcome.input());
+    std::optional<Stage> stage = from_wire(welcome.stage());
+    const bool plays = welcome.role() == wire::Role::player;
+    if (!input || !stage || welcome.rules() == nullptr || welcome.tick() < 0 ||
+        welcome.tick() > max_welcome_tick || (plays && welcome.slot() >= max_players)) {
+        return std::nullopt;
+    }
+    return ClientSession{.room = printable(view_of(welcome.room())),
+                         .name = printable(view_of(welcome.name())),
+                         .slot = plays ? welcome.slot() : no_slot,
+                         .game = printable(view_of(welcome.rules()->game())),
+                         .rules_version = welcome.rules()->version(),
+                         .level = printable(view_of(welcome.level_name())),
+                         .input = std::move(*input),
+                         .stage = std::move(*stage)};
+}
+
+void apply_roster(const wire::Roster& changes, std::vector<RosterEntry>& roster) {
+    if (changes.left() != nullptr) {
+        for (const Slot slot : *changes.left()) {
+            std::erase_if(roster, [&](const RosterEntry& entry) { return entry.slot == slot; });
+        }
+    }
+    if (changes.members() == nullptr) return;
+    for (const wire::Member* member : *changes.members()) {
+        if (member->slot() >= max_players) continue;
+        auto at = std::ranges::lower_bound(roster, member->slot(), {}, &RosterEntry::slot);
+        if (at == roster.end() || at->slot != member->slot()) at = roster.emplace(at);
+        *at = {member->slot(), printable(view_of(member->name())), member->connected()};
+    }
+}
+
+}  // namespace
+
+class Client::Core {
+public:
+    Core(ClientOptions given, ClientNetwork& network)
+        : options_(std::move(given)), connection_(options_, network, stats_) {
+        scripted_ = static_cast<bool>(options_.input);
+        if (!scripted_) options_.input = [this](Tick) { return held_.take(); };
+    }
+
+    void receive(Bytes datagram, Time now) {
+        connection_.receive(datagram, now);
+        while (const auto message = connection_.next_message(now)) {
+            using Body = wire::Body;
+            const wire::Message* table = message->table;
+            const Body type = table != nullptr ? table->body_type() : Body::FullSnapshot;
+            if (type == Body::Welcome) on_welcome(*table->body_as_Welcome(), now);
+            if (!epoch_) continue;
+            if (type == Body::FullSnapshot) on_snapshot(*message, datagram.size(), now);
+            if (type == Body::ExactView) epoch_->on_view(*table->body_as_ExactView());
+            if (type == Body::Roster) apply_roster(*table->body_as_Roster(), roster_);
+        }
+    }
+
+    void update(Time now) {
+        if (epoch_ && connection_.state() != ClientState::closed) {
+            epoch_->update(options_.input, now);
+            if (std::exchange(watch_unsent_, false)) send_watch(now);
+            stats_.loss = connection_.loss();
+        }
+        connection_.advance(now);
+    }
+
+    const Frame* frame(Time now) {
+        drawing_ = true;
+        frame_.cues.clear();
+        if (epoch_) {
+            const InputLog& inputs = epoch_->inputs();
+            const Input next = scripted_ ? inputs.effective(inputs.newest()) : held_.peek();
+            if (epoch_->draw(next, now, frame_)) has_frame_ = true;
+        }
+        return has_frame_ ? &frame_ : nullptr;
+    }
+
+    const Scene& latest_scene() {
+        if (std::exchange(latest_stale_, false)) epoch_->decoder().read_scene(latest_);
+        return latest_;
+    }
+
+private:
+    friend Client;
+
+    void on_welcome(const wire::Welcome& welcome, Time now) {
+        std::optional<ClientSession> next = session_from(welcome);
+        if (!next) {
+            connection_.fail("The server's welcome makes no sense to this client.", now);
+            return;
+        }
+        // Across a resume, the last picture stands in until there is a new one.
+        if (!session_ || session_->stage != next->stage) has_frame_ = false;
+        next->serial = session_ ? session_->serial + 1 : 1;
+        load_predicted_level(welcome, *next);
+        next->predicting = level_ != nullptr;
+
+        epoch_.reset();
+        session_ = std::move(next);
+        epoch_.emplace(welcome, *session_, level_.get(), connection_, stats_, options_.observer);
+        if (drawing_) epoch_->start_drawing(now);
+        roster_.clear();
+        latest_.clear();
+        latest_stale_ = false;
+        watch_unsent_ = watched_ != no_slot;
+    }
+
+    // An unknown game, other rules or a level that we cannot read only turn prediction off.
+    void load_predicted_level(const wire::Welcome& welcome, const ClientSession& next) {
+        const Games* games = options_.games;
+        const GameType* game =
+            games != nullptr ? games->find(next.game, next.rules_version) : nullptr;
+        if (game == nullptr || !game->predictable || game->input != next.input ||
+            next.slot == no_slot || welcome.level() == nullptr) {
+            level_.reset();
+            return;
+        }
+        std::string text(welcome.level()->begin(), welcome.level()->end());
+        if (level_ && &level_->game() == game && level_->text() == text) return;
+        level_ = load_level(*game, std::move(text)).level;
+    }
+
+    void on_snapshot(const Connection::Message& message, std::size_t bytes, Time now) {
+        const Decoded outcome = epoch_->on_snapshot(message, now);
+        if (outcome == Decoded::partial) partial_bytes_ += bytes;
+        if (outcome != Decoded::fresh) return;
+
+        const SnapshotSample sample{epoch_->tick(), bytes + std::exchange(partial_bytes_, 0),
+                                    stats_.snapshots != 0 ? now - snapshot_time_ : Duration{},
+                                    &epoch_->decoder()};
+        snapshot_time_ = now;
+        latest_stale_ = true;
+        ++stats_.snapshots;
+        stats_.snapshot_bytes += sample.bytes;
+        stats_.max_gap = std::max(stats_.max_gap, sample.gap);
+        if (options_.observer != nullptr) options_.observer->on_snapshot(sample);
+    }
+
+    void send_watch(Time now) {
+        if (!session_ || session_->slot != no_slot) return;
+        wire::WatchT watch;
+        watch.slot = watched_;
+        connection_.send_reliable(encode_message(watch), now);
+    }
+
+    ClientOptions options_;
+    bool scripted_ = false;
+    std::shared_ptr<const Level> level_;
+    Time snapshot_time_;
+    std::size_t partial_bytes_ = 0;
+    Scene latest_;
+    bool latest_stale_ = false;
+    Frame frame_;
+    bool drawing_ = false;
+    bool has_frame_ = false;
+
+    ClientStats stats_;
+    Connection connection_;
+    std::optional<ClientSession> session_;
+    std::optional<Epoch> epoch_;
+    std::vector<RosterEntry> roster_;
+    HeldInput held_;
+    Slot watched_ = no_slot;
+    bool watch_unsent_ = false;
+};
+
+Client::Client(ClientOptions options, ClientNetwork& network)
+    : core_(std::make_unique<Core>(std::move(options), network)) {}
+
+Client::~Client() = default;
+
+void Client::receive(Bytes datagram, Time now) {
+    core_->receive(datagram, now);
+}
+
+void Client::update(Time now) {
+    core_->update(now);
+}
+
+Time Client::next_update() const {
+    const Time deadline = core_->connection_.deadline();
+    if (!core_->epoch_ || state() == ClientState::closed) return deadline;
+    return std::min(deadline, core_->epoch_->next_update());
+}
+
+void Client::hold(const Input& input) {
+    core_->held_.hold(input);
+}
+
+void Client::watch(Slot slot) {
+    if (std::exchange(core_->watched_, slot) != slot) core_->watch_unsent_ = true;
+}
+
+void Client::leave(Time now) {
+    core_->connection_.leave(now);
+}
+
+const Frame* Client::frame(Time now) {
+    return core_->frame(now);
+}
+
+const Scene& Client::latest_scene() const {
+    return core_->latest_scene();
+}
+
+Tick Client::latest_tick() const {
+    return core_->epoch_ ? core_->epoch_->tick() : -1;
+}
+
+ClientState Client::state() const {
+    return core_->connection_.state();
+}
+
+const std::string& Client::reason() const {
+    return core_->connection_.reason();
+}
+
+std::optional<wire::CloseReason> Client::close_reason() const {
+    return core_->connection_.close_reason();
+}
+
+const ClientSession* Client::session() const {
+    return core_->session_ ? &*core_->session_ : nullptr;
+}
+
+const std::vector<RosterEntry>& Client::roster() const {
+    return core_->roster_;
+}
+
+const ClientStats& Client::stats() const {
+    return core_->stats_;
+}
+
+}  // namespace tickline

@@ -1,0 +1,1 @@
+tickline_library(client_udp PUBLIC tickline_client PRIVATE tickline_udp)

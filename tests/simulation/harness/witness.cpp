@@ -1,0 +1,104 @@
+#include "tests/simulation/harness/witness.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "protocol/snapshot/quantise.hpp"
+
+namespace tickline::simulation {
+namespace {
+
+class Scribe final : public RoomJournal {
+public:
+    explicit Scribe(Witness::History& history) : history_(history) {}
+
+    void on_seat(const Seat& /*seat*/) override {}
+    void on_tick(Tick tick, std::span<const PlayerInput> inputs, const Simulation& world,
+                 const Events& events) override {
+        newest_ =
+            static_cast<std::size_t>((tick - history_.first_tick) % Witness::History::kept_ticks);
+        if (newest_ >= history_.records.size()) history_.records.resize(newest_ + 1);
+        Witness::Record& record = history_.records[newest_];
+        record.tick = tick;
+        record.inputs.assign(inputs.begin(), inputs.end());
+        world.pose(record.scene);
+        for (const Cue& cue : events.cues) ++history_.cues_by_player[cue.player];
+    }
+    void on_level(const std::string& /*level_name*/, const Simulation& world) override {
+        world.pose(history_.records[newest_].scene);
+    }
+    void on_end(RoomEnd /*end*/) override {}
+
+private:
+    Witness::History& history_;
+    std::size_t newest_ = 0;
+};
+
+}  // namespace
+
+const Witness::Record* Witness::History::find(Tick tick) const {
+    if (tick < first_tick) return nullptr;
+    const auto index = static_cast<std::size_t>((tick - first_tick) % kept_ticks);
+    return index < records.size() && records[index].tick == tick ? &records[index] : nullptr;
+}
+
+std::unique_ptr<RoomJournal> Witness::open(const RoomImage& image) {
+    History& history = *rooms_[image.charter.name].emplace_back(std::make_unique<History>());
+    history.first_tick = image.tick + 1;
+    return std::make_unique<Scribe>(history);
+}
+
+const Witness::History& Witness::history(const std::string& room) const {
+    return *rooms_.at(room).back();
+}
+
+std::string Witness::find_difference(const History& history, const SnapshotDecoder& decoder,
+                                     Slot slot, const Input* stamped) const {
+    const Record* record = history.find(decoder.tick());
+    if (record == nullptr) return "the room has not stepped it";
+
+    if (slot != no_slot && decoder.input_report().on_time) {
+        const auto applied = std::ranges::find(record->inputs, slot, &PlayerInput::slot);
+        if (stamped == nullptr || applied == record->inputs.end() || applied->input != *stamped) {
+            return "its input counts as on time but is not the one that was given";
+        }
+    }
+    if (!decoder.is_subset()) {
+        return decoded_ == quantise(record->scene, decoder.watched()) ? "" : "the scenes differ";
+    }
+
+    for (std::size_t i = 0; i < decoded_.entities.size(); ++i) {
+        const Entity& entity = decoded_.entities[i];
+        const Record* source = history.find(entity_ticks_[i]);
+        const Entity* meant = source != nullptr ? source->scene.entity(entity.id) : nullptr;
+        if (meant == nullptr || quantise(*meant) != entity) {
+            return fmt::format("entity {} is not as it was at tick {}", entity.id,
+                               entity_ticks_[i]);
+        }
+        if (entity.parent != no_entity && decoded_.entity(entity.parent) == nullptr) {
+            return fmt::format("entity {} has come without its parent", entity.id);
+        }
+    }
+    const PlayerView* watched = record->scene.player(decoder.watched());
+    if (const Entity* own = watched != nullptr ? record->scene.entity(watched->entity) : nullptr) {
+        const Entity* got = decoded_.entity(own->id);
+        if (got == nullptr || *got != quantise(*own)) return "the watched player is out of date";
+    }
+    return {};
+}
+
+void Witness::check(const std::string& room, const SnapshotDecoder& decoder, Slot slot,
+                    const Input* stamped) {
+    decoder.read_scene(decoded_, entity_ticks_);
+    // After a recovery ticks repeat, and a snapshot from the run before may still be on its way.
+    std::string difference = "there is no such room";
+    for (const auto& history : rooms_[room]) {
+        difference = find_difference(*history, decoder, slot, stamped);
+        if (difference.empty()) return;
+    }
+    throw Violation(
+        fmt::format("the snapshot of tick {} is wrong: {}", decoder.tick(), difference));
+}
+
+}  // namespace tickline::simulation
