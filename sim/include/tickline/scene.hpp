@@ -81,7 +81,8 @@ enum class Phase : std::uint8_t { playing, countdown, results };
 
 // All that a client needs to draw one tick, given the level's Stage.
 struct Scene {
-    // By ascending id. A child's id is above its parent's, with only siblings between them.
+    // By ascending id. A child's id is above its parent's, with only siblings between them, and a
+    // parent has at most 15 children.
     std::vector<Entity> entities;
     std::vector<PlayerView> players;  // By ascending slot.
     Phase phase = Phase::playing;
