@@ -1,0 +1,1 @@
+tickline_library(journal PUBLIC tickline_recording PRIVATE fmt::fmt Threads::Threads)

@@ -1,0 +1,179 @@
+#include "server/journal/intake.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "protocol/recording/ticks.hpp"
+#include "server/journal/crash_witness.hpp"
+
+namespace tickline {
+
+class JournalIntake::Room final : public RoomJournal {
+public:
+    Room(JournalIntake& intake, const RoomImage& image)
+        : intake_(intake),
+          track_(std::make_shared<Track>(image.charter)),
+          room_(image),
+          encoder_(image.level->game().input.axes.size()) {
+        room_.world = {};
+        admitted_ = intake_.admit(track_);
+        in_gap_ = !admitted_;
+        if (admitted_) add_image(*Track::Filling{*track_}, CheckpointCause::start, image.world);
+    }
+    ~Room() override { finish(std::nullopt); }
+    Room(const Room&) = delete;
+    Room& operator=(const Room&) = delete;
+
+    void on_seat(const Seat& seat) override {
+        room_.seats.insert(std::ranges::lower_bound(room_.seats, seat.slot, {}, &Seat::slot), seat);
+        if (in_gap_) return;
+        const Track::Filling batch{*track_};
+        Packer{batch->bytes}(seat.slot, seat.name, seat.join_id, seat.ticket_hash);
+        close_entry(*batch, Batch::Kind::seat);
+    }
+
+    void on_tick(Tick tick, std::span<const PlayerInput> inputs, const Simulation& world,
+                 const Events& events) override {
+        follow(tick, inputs, events);
+        save(world);
+        const std::uint64_t hash = state_.hash();
+        if (!admitted_) admitted_ = intake_.admit(track_);
+        if (!admitted_) return;
+
+        const Track::Filling batch{*track_};
+        if (!in_gap_) add_tick(*batch, inputs, hash);
+        // A checkpoint does not hold what the step has asked of its host, so it waits.
+        if (events.change_level || events.room_over) return;
+        if (in_gap_) {
+            if (batch->entries.empty()) add_image(*batch, CheckpointCause::gap, state_.bytes());
+        } else if (batch->ticks >= max_waiting_ticks ||
+                   batch->entries.size() >= max_waiting_entries) {
+            in_gap_ = true;
+        } else if (track_->wants_image.load(std::memory_order_relaxed)) {
+            add_image(*batch, CheckpointCause::periodic, state_.bytes());
+        } else if (tick - checkpoint_tick_ >= checkpoint_interval_ticks) {
+            add_checkpoint(*batch);
+        }
+    }
+
+    void on_level(const std::string& level_name, const Simulation& world) override {
+        room_.level_name = level_name;
+        room_.level = world.level().shared_from_this();
+        if (in_gap_) return;
+        save(world);
+        add_image(*Track::Filling{*track_}, CheckpointCause::level_change, state_.bytes());
+    }
+
+    void on_end(RoomEnd end) override { finish(end); }
+
+private:
+    void follow(Tick tick, std::span<const PlayerInput> inputs, const Events& events) {
+        room_.tick = tick;
+        if (events.round_over) ++room_.rounds;
+        for (const PlayerInput& player : inputs) {
+            if (player.presence != Presence::leaving) continue;
+            std::erase_if(room_.seats, [&](const Seat& seat) { return seat.slot == player.slot; });
+        }
+    }
+
+    void save(const Simulation& world) {
+        state_.clear();
+        world.save(state_);
+    }
+
+    // Buffers grow as players join, rather than in the middle of steady play at a checkpoint.
+    void make_room(Batch& batch) const {
+        const std::size_t wanted = state_.bytes().size() + (256 * room_.seats.size()) + 512;
+        if (batch.bytes.capacity() < wanted) batch.bytes.reserve(wanted + (wanted / 2));
+        batch.entries.reserve(8);
+    }
+
+    void add_tick(Batch& batch, std::span<const PlayerInput> inputs, std::uint64_t hash) {
+        make_room(batch);
+        encoder_.add(inputs, hash, batch.bytes);
+        ++batch.ticks;
+        if (!batch.entries.empty() && batch.entries.back().kind == Batch::Kind::ticks) {
+            batch.entries.pop_back();
+        }
+        close_entry(batch, Batch::Kind::ticks);
+    }
+
+    // Field by field, because a Checkpoint object would allocate.
+    void add_checkpoint(Batch& batch) {
+        Packer put{batch.bytes};
+        put(CheckpointCause::periodic, 0U, room_.rounds, room_.seats.size());
+        for (const Seat& seat : room_.seats) put(seat.slot, seat.name, seat.join_id);
+        put(state_.bytes());
+        close_entry(batch, Batch::Kind::checkpoint);
+        start_from_checkpoint();
+    }
+
+    void add_image(Batch& batch, CheckpointCause cause, Bytes world) {
+        auto image = std::make_shared<RoomImage>(room_);
+        image->world.assign(world.begin(), world.end());
+        batch.entries.push_back(
+            {Batch::Kind::image, room_.tick, batch.bytes.size(), cause, std::move(image)});
+        track_->wants_image.store(false, std::memory_order_relaxed);
+        in_gap_ = false;
+        start_from_checkpoint();
+    }
+
+    void close_entry(Batch& batch, Batch::Kind kind) const {
+        batch.entries.push_back({.kind = kind, .tick = room_.tick, .end = batch.bytes.size()});
+    }
+
+    void start_from_checkpoint() {
+        encoder_.restart();
+        checkpoint_tick_ = room_.tick;
+    }
+
+    void finish(std::optional<RoomEnd> end) {
+        if (!std::exchange(admitted_, false)) return;
+        ++intake_.ended_tracks_;
+        const Track::Filling batch{*track_};
+        batch->last = true;
+        batch->end = end;
+    }
+
+    JournalIntake& intake_;
+    std::shared_ptr<Track> track_;
+    RoomImage room_;  // Kept up to date, but for the world.
+    TickEncoder encoder_;
+    StateWriter state_;
+    Tick checkpoint_tick_ = 0;
+    bool admitted_ = false;
+    bool in_gap_ = false;
+};
+
+std::unique_ptr<RoomJournal> JournalIntake::open(const RoomImage& image) {
+    return std::make_unique<Room>(*this, image);
+}
+
+void JournalIntake::on_running(const RoomCharter* room) {
+    suspect_room(room);
+}
+
+bool JournalIntake::admit(const std::shared_ptr<Track>& track) {
+    if (ended_tracks_ >= max_waiting_ended_rooms) return false;
+    auto* arrival = new Arrival{track, newest_.load()};
+    const bool first = tracks_++ == 0;
+    while (!newest_.compare_exchange_weak(arrival->earlier, arrival)) {
+    }
+    if (first) wake_();
+    return true;
+}
+
+std::vector<std::shared_ptr<Track>> JournalIntake::take_arrivals() {
+    std::vector<std::shared_ptr<Track>> tracks;
+    std::unique_ptr<Arrival> arrival{newest_.exchange(nullptr)};
+    for (; arrival; arrival.reset(arrival->earlier)) tracks.push_back(std::move(arrival->track));
+    std::ranges::reverse(tracks);
+    return tracks;
+}
+
+void JournalIntake::retire_track() {
+    --ended_tracks_;
+    --tracks_;
+}
+
+}  // namespace tickline

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+
+#include "server/journal/track.hpp"
+
+namespace tickline {
+
+// A room whose writer is this far behind stops adding, and its recording gets a gap.
+inline constexpr Tick max_waiting_ticks = Tick{30} * ticks_per_second;
+inline constexpr std::size_t max_waiting_entries = 8192;
+// While this many ended rooms wait for the writer, new rooms start their recordings later.
+inline constexpr std::size_t max_waiting_ended_rooms = 1024;
+
+// The tick's side of the journal, shared by all Hosts, and outliving their rooms. It takes no lock,
+// does no I/O, and allocates only for a join, a new level, a new file or the end of a gap.
+class JournalIntake final : public Journal {
+public:
+    // `wake` is called, on a room's thread, when a writer that had no rooms gets one.
+    explicit JournalIntake(std::function<void()> wake) : wake_(std::move(wake)) {}
+    ~JournalIntake() { take_arrivals(); }
+    JournalIntake(const JournalIntake&) = delete;
+    JournalIntake& operator=(const JournalIntake&) = delete;
+
+    std::unique_ptr<RoomJournal> open(const RoomImage& image) override;
+    void on_running(const RoomCharter* room) override;
+
+    // The rest is for the writer.
+    std::vector<std::shared_ptr<Track>> take_arrivals();  // Oldest first.
+    void retire_track();                                  // Once for each last batch.
+    [[nodiscard]] bool idle() const { return tracks_ == 0; }
+
+private:
+    class Room;
+    struct Arrival {
+        std::shared_ptr<Track> track;
+        Arrival* earlier = nullptr;
+    };
+
+    bool admit(const std::shared_ptr<Track>& track);
+
+    std::function<void()> wake_;
+    std::atomic<Arrival*> newest_{nullptr};
+    std::atomic<std::size_t> tracks_{0};
+    std::atomic<std::size_t> ended_tracks_{0};
+};
+
+}  // namespace tickline

@@ -1,0 +1,44 @@
+#pragma once
+
+// Where the journal keeps what. A room's life is a series of parts, and each part has a stem:
+//
+//     recordings/2026-03-14/2026-03-14T093012Z-lobby-17.tlr   public, and complete in itself
+//     journal/2026-03-14T093012Z-lobby-17.room                its ledger, while recovery needs it
+//
+// A ledger's ending is the room's state here, so that one atomic rename changes it.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tickline {
+
+inline constexpr const char* recordings_folder = "recordings";
+inline constexpr const char* ledger_folder = "journal";
+inline constexpr const char* crash_list_path = "journal/crashes.v1";
+
+enum class LedgerState : std::uint8_t {
+    room,    // Runs here, and is recovered.
+    staged,  // On its way here. It may not run until the move is committed.
+    moved,   // Handed over. Only the redirect is recovered.
+    aside,   // Damaged, or it keeps crashing the server.
+};
+
+// Of the room's name only ASCII letters and digits get through.
+std::string make_stem(std::int64_t unix_time, std::string_view room, std::uint64_t serial);
+std::string recording_folder(std::string_view stem);
+std::string recording_path(std::string_view stem);
+std::string ledger_path(std::string_view stem, LedgerState state);
+
+struct LedgerName {
+    std::string stem;
+    LedgerState state = LedgerState::room;
+    std::uint64_t serial = 0;  // Orders the ledgers of one data folder.
+};
+
+// Both give nothing for a file that the journal has not named.
+std::optional<LedgerName> parse_ledger_name(std::string_view file_name);
+std::optional<std::string> recording_stem(std::string_view file_name);
+
+}  // namespace tickline

@@ -1,0 +1,219 @@
+#include "server/journal/recovery.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "protocol/recording/replay.hpp"
+#include "server/journal/crash_witness.hpp"
+#include "server/journal/layout.hpp"
+#include "server/journal/ledger.hpp"
+
+namespace tickline {
+namespace {
+
+using ErrorKind = RecordingError::Kind;
+
+// Re-simulating a room may crash just as running it did.
+struct Suspicion {
+    explicit Suspicion(const RoomCharter& room) { suspect_room(&room); }
+    ~Suspicion() { suspect_room(nullptr); }
+    Suspicion(const Suspicion&) = delete;
+    Suspicion& operator=(const Suspicion&) = delete;
+};
+
+RoomImage image_of(const Replay& replay, const Ledger& ledger) {
+    RoomImage image;
+    image.charter = ledger.charter;
+    image.level_name = replay.reader().level().name;
+    image.level = replay.simulation().level().shared_from_this();
+    image.tick = replay.tick();
+    image.rounds = replay.rounds();
+    image.world.assign(replay.state().begin(), replay.state().end());
+    for (const RecordedPlayer& player : replay.reader().players()) {
+        // Should a power cut have taken the ticket, the zero hash matches none and the seat
+        // expires.
+        const auto ticket = ledger.tickets.find(player.join_id);
+        image.seats.push_back({player.slot, player.name, player.join_id,
+                               ticket != ledger.tickets.end() ? ticket->second : Digest{}});
+    }
+    return image;
+}
+
+class Recovery {
+public:
+    Recovery(Disk& disk, const Games& games, const WarningSink& warn, Inheritance& inheritance)
+        : disk_(disk), games_(games), warn_(warn), inheritance_(inheritance) {}
+
+    Recovered run() {
+        guarded("the list of crashes", [&] { read_crashes(); });
+        std::vector<LedgerName> names;
+        for (const FolderEntry& file : disk_.list(ledger_folder)) {
+            if (auto name = parse_ledger_name(file.name)) names.push_back(std::move(*name));
+        }
+        std::ranges::sort(names, std::greater{}, &LedgerName::serial);
+        if (!names.empty()) inheritance_.next_serial = names.front().serial + 1;
+        for (const LedgerName& name : names) {
+            if (name.state != LedgerState::aside) guarded(name.stem, [&] { consider(name); });
+        }
+        guarded("the list of crashes", [&] { forget_crashes_of_past_rooms(); });
+        return std::move(result_);
+    }
+
+private:
+    void guarded(const std::string& what, auto step) {
+        try {
+            step();
+        } catch (const std::exception& error) {
+            warn_(fmt::format("recovery: {}: {}", what, printable(error.what())));
+        }
+    }
+
+    // The newest ledger of a room decides its fate, unless it stops before its first checkpoint.
+    void consider(const LedgerName& name) {
+        std::optional<Ledger> ledger;
+        try {
+            ledger =
+                read_ledger(*disk_.open(ledger_path(name.stem, name.state), Disk::Access::read));
+            decide(name, *ledger);
+        } catch (const RecordingError& error) {
+            if (error.kind() == ErrorKind::unsupported) {
+                leave_intact(name, ledger, error.what());
+            } else {
+                if (ledger && error.kind() != ErrorKind::empty) dead_.insert(ledger->charter.id);
+                set_aside(name, ledger, error.what());
+            }
+        } catch (const std::exception& error) {
+            leave_intact(name, ledger, printable(error.what()));
+        }
+    }
+
+    void decide(const LedgerName& name, const Ledger& ledger) {
+        const RoomCharter& charter = ledger.charter;
+        const std::string path = ledger_path(name.stem, name.state);
+        const bool name_taken = taken_names_.contains(charter.name);
+        if (dead_.contains(charter.id) && name.state != LedgerState::moved) {
+            disk_.remove(path);
+        } else if (settled_.contains(charter.id) ||
+                   (name_taken && name.state == LedgerState::moved)) {
+            if (name_taken) inherit(charter, path);
+        } else if (name.state == LedgerState::moved) {
+            result_.moved.push_back({charter, ledger.redirect, ledger.note});
+            dead_.insert(charter.id);
+            settle(charter, path);
+        } else if (name_taken) {
+            leave_intact(name, ledger, "a newer room has its name");
+        } else if (std::ranges::count(crashes_, charter.id) >= max_crashes_per_room) {
+            throw RecordingError(ErrorKind::damaged, "it has crashed the server again");
+        } else if (std::optional<RoomImage> image = resimulate(name, ledger); !image) {
+            dead_.insert(charter.id);
+            disk_.remove(path);
+        } else if (name.state == LedgerState::staged) {
+            result_.staged.push_back({std::move(*image), ledger.note});
+            inheritance_.staged[charter.id] = {charter.name, name.stem};
+        } else {
+            result_.rooms.push_back(std::move(*image));
+            settle(charter, path);
+        }
+    }
+
+    // Nothing if the room had ended.
+    std::optional<RoomImage> resimulate(const LedgerName& name, const Ledger& ledger) {
+        const std::string path = recording_path(name.stem);
+        if (!disk_.exists(path)) throw RecordingError(ErrorKind::empty, "its recording is missing");
+        const std::unique_ptr<File> file = disk_.open(path, Disk::Access::read);
+        const Suspicion suspicion{ledger.charter};
+        Replay replay{*file, games_, level_};
+        replay.rewind_to(max_recorded_tick);
+        Tick reached = replay.tick();
+        try {
+            while (replay.advance()) reached = replay.tick();
+        } catch (const RecordingError& error) {
+            if (error.kind() != ErrorKind::damaged) throw;
+            warn_(fmt::format("recovery: room {} goes on from tick {}, because {} is {}",
+                              quoted_text(ledger.charter.name), reached, path, error.what()));
+            replay.seek(reached);
+        }
+        const std::optional<RecordingEnd> end = replay.reader().end_reason();
+        if (end == RecordingEnd::room_closed || end == RecordingEnd::moved) return std::nullopt;
+        if (replay.events().room_over) return std::nullopt;
+        // The change of level was lost, so the step that asks for it has to be taken again.
+        if (replay.events().change_level) replay.seek(replay.tick() - 1);
+        RoomImage image = image_of(replay, ledger);
+        level_ = image.level;
+        return image;
+    }
+
+    void settle(const RoomCharter& charter, const std::string& path) {
+        settled_.insert(charter.id);
+        taken_names_.insert(charter.name);
+        inherit(charter, path);
+    }
+
+    void inherit(const RoomCharter& charter, const std::string& path) {
+        std::vector<std::string>& paths = inheritance_.ledgers[charter.name];
+        paths.insert(paths.begin(), path);
+    }
+
+    void leave_intact(const LedgerName& name, const std::optional<Ledger>& ledger,
+                      std::string_view why) {
+        ++result_.left_intact;
+        if (ledger) settled_.insert(ledger->charter.id);
+        warn_(fmt::format("recovery: {} is left as it is: {}", label(name, ledger), why));
+    }
+
+    void set_aside(const LedgerName& name, const std::optional<Ledger>& ledger,
+                   std::string_view why) {
+        ++result_.set_aside;
+        warn_(fmt::format("recovery: {} is set aside: {}", label(name, ledger), why));
+        disk_.rename(ledger_path(name.stem, name.state),
+                     ledger_path(name.stem, LedgerState::aside));
+    }
+
+    static std::string label(const LedgerName& name, const std::optional<Ledger>& ledger) {
+        if (!ledger) return "the room of " + ledger_path(name.stem, name.state);
+        return fmt::format("room {} ({})", quoted_text(ledger->charter.name),
+                           recording_path(name.stem));
+    }
+
+    void read_crashes() {
+        if (!disk_.exists(crash_list_path)) return;
+        const std::unique_ptr<File> file = disk_.open(crash_list_path, Disk::Access::read);
+        constexpr std::uint64_t max_entries = 65536;
+        crashes_.resize(std::min(file->size() / sizeof(std::uint64_t), max_entries));
+        file->read(0, bytes_of_crashes());
+    }
+
+    // In place, because the crash witness holds the file open.
+    void forget_crashes_of_past_rooms() {
+        if (std::erase_if(crashes_, [&](auto id) { return !settled_.contains(id); }) == 0) return;
+        const std::unique_ptr<File> file = disk_.open(crash_list_path, Disk::Access::write);
+        file->write(0, bytes_of_crashes());
+        file->truncate(bytes_of_crashes().size());
+    }
+
+    std::span<std::uint8_t> bytes_of_crashes() {
+        return {reinterpret_cast<std::uint8_t*>(crashes_.data()), std::span(crashes_).size_bytes()};
+    }
+
+    Disk& disk_;
+    const Games& games_;
+    const WarningSink& warn_;
+    Inheritance& inheritance_;
+    Recovered result_;
+    std::vector<std::uint64_t> crashes_;  // A room's id for each.
+    std::set<std::uint64_t> settled_;     // Rooms whose older ledgers do not count.
+    std::set<std::uint64_t> dead_;        // Rooms whose older ledgers have to go.
+    std::set<std::string> taken_names_;
+    std::shared_ptr<const Level> level_;  // Most rooms share one.
+};
+
+}  // namespace
+
+Recovered recover_rooms(Disk& disk, const Games& games, const WarningSink& warn,
+                        Inheritance& inheritance) {
+    return Recovery{disk, games, warn, inheritance}.run();
+}
+
+}  // namespace tickline

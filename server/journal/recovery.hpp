@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "server/core/room_image.hpp"
+#include "server/journal/disk.hpp"
+#include "server/journal/settings.hpp"
+#include "tickline/games.hpp"
+
+namespace tickline {
+
+// A room that has crashed the server this often is set aside.
+inline constexpr int max_crashes_per_room = 2;
+
+struct MovedRoom {
+    RoomCharter charter;
+    Redirect redirect;
+    std::string note;
+};
+
+struct StagedRoom {
+    RoomImage image;
+    std::string note;
+};
+
+struct Recovered {
+    std::vector<RoomImage> rooms;    // For Host::adopt.
+    std::vector<MovedRoom> moved;    // Handed over: joins and resumes are to be redirected.
+    std::vector<StagedRoom> staged;  // On their way here: each awaits commit or abort.
+    std::size_t set_aside = 0;
+    std::size_t left_intact = 0;  // They need another program, or could not be read just now.
+};
+
+// What a writer has to know of the ledgers that are already there.
+struct Inheritance {
+    struct Staged {
+        std::string room;
+        std::string stem;
+    };
+
+    std::uint64_t next_serial = 1;
+    // By room name, oldest first: the ledgers that a new part of that name supersedes.
+    std::map<std::string, std::vector<std::string>> ledgers;
+    std::map<std::uint64_t, Staged> staged;  // By room id.
+};
+
+// Brings each room up to the last tick on the disk. A room that cannot be recovered is named in a
+// warning and costs no other. No recording is changed, so a crash in here loses nothing.
+Recovered recover_rooms(Disk& disk, const Games& games, const WarningSink& warn,
+                        Inheritance& inheritance);
+
+}  // namespace tickline

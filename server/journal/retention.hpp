@@ -1,0 +1,21 @@
+#pragma once
+
+#include "server/journal/disk.hpp"
+#include "server/journal/settings.hpp"
+
+namespace tickline {
+
+// How long the ledgers of rooms that have moved away or been set aside are kept.
+inline constexpr std::chrono::days idle_ledger_age{7};
+
+struct Sweep {
+    std::uint64_t bytes_kept = 0;
+    std::uint64_t files_deleted = 0;
+    std::chrono::seconds next_expiry{};  // No recording gets too old sooner than this.
+};
+
+// Deletes only files that the journal has named, and no recording that a ledger still claims.
+// It may run while the writer does.
+Sweep apply_retention(Disk& disk, const Retention& retention);
+
+}  // namespace tickline

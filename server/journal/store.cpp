@@ -1,0 +1,144 @@
+#include "server/journal/store.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <system_error>
+#include <thread>
+
+#include "server/journal/crash_witness.hpp"
+#include "server/journal/posix_disk.hpp"
+
+namespace tickline {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds final_sync_time{3};
+
+// A thread that runs a job whenever its deadline comes or it is woken. Waking is a write to a pipe,
+// which takes no lock and never waits.
+class JobThread {
+public:
+    JobThread() {
+        if (::pipe(pipe_.data()) != 0)
+            throw std::system_error(errno, std::generic_category(), "pipe");
+        for (const int end : pipe_) {
+            ::fcntl(end, F_SETFL, O_NONBLOCK);
+            ::fcntl(end, F_SETFD, FD_CLOEXEC);
+        }
+    }
+    ~JobThread() {
+        for (const int end : pipe_) ::close(end);
+    }
+    JobThread(const JobThread&) = delete;
+    JobThread& operator=(const JobThread&) = delete;
+
+    void start(std::function<Time(Time)> job) {
+        thread_ = std::thread([this, job = std::move(job)] {
+            while (!stopping_) sleep_until(job(Clock::now()));
+        });
+    }
+    void wake() const { [[maybe_unused]] const auto written = ::write(pipe_[1], "", 1); }
+    // False if it was not running.
+    bool stop() {
+        if (!thread_.joinable()) return false;
+        stopping_ = true;
+        wake();
+        thread_.join();
+        return true;
+    }
+
+private:
+    void sleep_until(Time deadline) const {
+        const Time now = Clock::now();
+        if (deadline <= now) return;
+        const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - now);
+        pollfd readable{pipe_[0], POLLIN, 0};
+        if (::poll(&readable, 1, deadline == never ? -1 : static_cast<int>(left.count())) <= 0)
+            return;
+        std::array<char, 256> wakes{};
+        [[maybe_unused]] const auto count = ::read(pipe_[0], wakes.data(), wakes.size());
+    }
+
+    std::array<int, 2> pipe_{};
+    std::atomic<bool> stopping_{false};
+    std::thread thread_;
+};
+
+void lift_process_limits() {
+    // Each room keeps a file open.
+    rlimit files{};
+    if (::getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        ::setrlimit(RLIMIT_NOFILE, &files);
+    }
+    // A limit on file size is then a full disk like any other, rather than the end of the process.
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+}  // namespace
+
+struct JournalStore::Machinery {
+    explicit Machinery(const StoreOptions& options)
+        : lock(options.data_dir),
+          witness(options.data_dir / crash_list_path),
+          disk(options.data_dir),
+          housekeeper(disk, options.retention, stats, options.warn,
+                      [this] { housekeeper_thread.wake(); }),
+          writer(disk, housekeeper, options.retention, stats, options.warn,
+                 [this] { writer_thread.wake(); }) {}
+
+    FolderLock lock;
+    CrashWitness witness;
+    PosixDisk disk;
+    JournalStats stats;
+    JobThread housekeeper_thread;
+    JobThread writer_thread;
+    Housekeeper housekeeper;
+    JournalWriter writer;
+};
+
+JournalStore::JournalStore(const StoreOptions& options)
+    : own_(std::make_unique<Machinery>(options)) {
+    lift_process_limits();
+}
+
+JournalStore::~JournalStore() {
+    stop();
+}
+
+Recovered JournalStore::start(const Games& games) {
+    Recovered recovered = own_->writer.recover(games);
+    own_->writer_thread.start([this](Time now) { return own_->writer.run(now); });
+    own_->housekeeper_thread.start([this](Time now) { return own_->housekeeper.run(now); });
+    return recovered;
+}
+
+void JournalStore::stop() {
+    if (!own_->writer_thread.stop()) return;
+    own_->writer.drain(Clock::now());
+    own_->housekeeper_thread.stop();
+    const Time deadline = Clock::now() + final_sync_time;
+    while (own_->housekeeper.has_syncs() && Clock::now() < deadline) {
+        own_->housekeeper.run(Clock::now());
+    }
+}
+
+Journal& JournalStore::journal() {
+    return own_->writer.journal();
+}
+
+JournalWriter& JournalStore::writer() {
+    return own_->writer;
+}
+
+const JournalStats& JournalStore::stats() const {
+    return own_->stats;
+}
+
+}  // namespace tickline

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+
+#include "server/journal/writer.hpp"
+
+namespace tickline {
+
+struct StoreOptions {
+    std::filesystem::path data_dir;
+    Retention retention = {};
+    WarningSink warn;
+};
+
+// A server's journal on a real disk, with its two threads:
+//
+//     JournalStore store{options};                   // Before anything else uses the folder.
+//     Recovered recovered = store.start(games);
+//     ... give store.journal() to each Host, have them adopt the rooms, serve, stop them ...
+//     store.stop();
+//
+// It has to outlive the Hosts.
+class JournalStore {
+public:
+    // Takes the folder's lock. Throws a message for the user.
+    explicit JournalStore(const StoreOptions& options);
+    ~JournalStore();  // Stops.
+    JournalStore(const JournalStore&) = delete;
+    JournalStore& operator=(const JournalStore&) = delete;
+
+    Recovered start(const Games& games);
+    // Writes every tick that is left, however long the disk takes, and syncs for a few seconds.
+    void stop();
+
+    Journal& journal();       // One serves all threads.
+    JournalWriter& writer();  // For lag() and the steps of a move.
+    [[nodiscard]] const JournalStats& stats() const;
+
+private:
+    struct Machinery;
+    std::unique_ptr<Machinery> own_;
+};
+
+}  // namespace tickline

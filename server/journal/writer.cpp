@@ -1,0 +1,191 @@
+#include "server/journal/writer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace tickline {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::uint64_t min_part_bytes = std::uint64_t{16} << 10;
+constexpr std::uint64_t max_part_bytes = std::uint64_t{32} << 20;
+constexpr std::chrono::seconds min_part_length = 10s;
+constexpr std::chrono::seconds max_part_length = 2h;
+constexpr Duration slow_lag = 500ms;
+constexpr Duration busy_retry = 2ms;
+
+}  // namespace
+
+JournalWriter::JournalWriter(Disk& disk, Housekeeper& housekeeper, Retention retention,
+                             JournalStats& stats, WarningSink warn, std::function<void()> wake)
+    : wake_(std::move(wake)),
+      retention_(retention),
+      intake_(wake_),
+      archive_{{disk, stats}, housekeeper, std::move(warn)} {
+    const auto length = std::clamp(retention.max_age / 2, min_part_length, max_part_length);
+    archive_.part_ticks = length.count() * ticks_per_second;
+    archive_.part_bytes = max_part_bytes;
+}
+
+Recovered JournalWriter::recover(const Games& games) {
+    return recover_rooms(archive_.bench.disk, games, archive_.warn, archive_.inherited);
+}
+
+Time JournalWriter::run(Time now) {
+    if (now >= next_write_) write_all(now);
+    // One at a time, so that a long drain's syncs do not keep other rooms from the disk.
+    if (serve_request(now)) return now;
+    if (!intake_.idle()) return next_write_;
+    written_up_to_ = never;
+    next_write_ = Time::min();
+    return never;
+}
+
+void JournalWriter::drain(Time now) {
+    while (serve_request(now)) {
+    }
+    write_all(now);
+}
+
+Duration JournalWriter::lag(Time now) const {
+    const Time written = written_up_to_;
+    return written < now ? now - written : Duration{};
+}
+
+void JournalWriter::admit_arrivals() {
+    for (std::shared_ptr<Track>& track : intake_.take_arrivals()) {
+        scribes_.emplace_back(archive_, std::move(track));
+    }
+}
+
+void JournalWriter::write_all(Time now) {
+    note_slowness(now);
+    admit_arrivals();
+    // Retention cannot touch open parts, so together they stay within a quarter of its limit.
+    const std::uint64_t share =
+        retention_.max_bytes / (4 * std::max<std::size_t>(scribes_.size(), 1));
+    archive_.part_bytes = std::clamp(share, min_part_bytes, max_part_bytes);
+
+    bool complete = true;
+    for (Scribe& scribe : scribes_) complete = scribe.write(now) && complete;
+    const std::size_t ended = scribes_.remove_if([](const Scribe& one) { return one.finished(); });
+    for (std::size_t i = 0; i < ended; ++i) intake_.retire_track();
+    if (complete) written_up_to_ = now;
+    next_write_ = now + (complete ? write_interval : busy_retry);
+
+    // A disk that is still busy with one round of syncs is not helped by another.
+    if (now >= next_sync_ && !archive_.housekeeper.has_syncs()) {
+        next_sync_ = now + sync_interval;
+        for (Scribe& scribe : scribes_) scribe.request_sync();
+    }
+    const std::uint64_t bytes = archive_.bench.stats.bytes_written.get();
+    archive_.housekeeper.note_change(bytes - std::exchange(bytes_noted_, bytes));
+}
+
+void JournalWriter::note_slowness(Time now) {
+    if (written_up_to_.load() == never) written_up_to_ = now;
+    const Duration behind = lag(now);
+    if (behind <= slow_lag) return;
+    archive_.bench.stats.slow_writes.add();
+    if (now < next_slow_warning_) return;
+    next_slow_warning_ = now + 1min;
+    archive_.warn(fmt::format(
+        "journal: the disk is slow, and writing is {} ms behind; play goes on", behind / 1ms));
+}
+
+void JournalWriter::hand_over(std::uint64_t room_id, Redirect redirect, std::string note,
+                              Done done) {
+    auto step = [this, room_id, redirect = std::move(redirect), note = std::move(note)](Time now) {
+        admit_arrivals();
+        Scribe* scribe = find_scribe(room_id);
+        if (scribe != nullptr && !scribe->write(now)) return false;
+        if (scribe == nullptr || scribe->finished()) throw std::runtime_error("the room has ended");
+        scribe->hand_over(redirect, note);
+        return true;
+    };
+    enqueue({std::move(step), std::move(done)});
+}
+
+void JournalWriter::stage(RoomImage image, std::string note, Done done) {
+    auto step = [this, image = std::move(image), note = std::move(note)](Time /*now*/) {
+        const RoomCharter& charter = image.charter;
+        discard_staged(charter.id);
+        Part part{archive_.bench, archive_.new_stem(charter.name), LedgerState::staged, image,
+                  note};
+        archive_.inherited.staged[charter.id] = {charter.name, part.stem()};
+        part.add_end(RecordingEnd::continued);
+        part.flush();
+        for (const std::string& path : part.paths_to_sync()) archive_.bench.disk.sync(path);
+        return true;
+    };
+    enqueue({std::move(step), std::move(done)});
+}
+
+void JournalWriter::commit(std::uint64_t room_id, Done done) {
+    auto step = [this, room_id](Time /*now*/) {
+        const auto staged = archive_.inherited.staged.find(room_id);
+        if (staged == archive_.inherited.staged.end()) {
+            throw std::runtime_error("no such room is staged");
+        }
+        const auto [room, stem] = staged->second;
+        const std::string path = ledger_path(stem, LedgerState::room);
+        archive_.bench.disk.rename(ledger_path(stem, LedgerState::staged), path);
+        archive_.inherited.staged.erase(staged);
+        archive_.inherited.ledgers[room].push_back(path);
+        archive_.bench.disk.sync(ledger_folder);
+        return true;
+    };
+    enqueue({std::move(step), std::move(done)});
+}
+
+void JournalWriter::abort(std::uint64_t room_id, Done done) {
+    auto step = [this, room_id](Time /*now*/) {
+        discard_staged(room_id);
+        return true;
+    };
+    enqueue({std::move(step), std::move(done)});
+}
+
+void JournalWriter::discard_staged(std::uint64_t room_id) {
+    const auto staged = archive_.inherited.staged.extract(room_id);
+    if (!staged) return;
+    Disk& disk = archive_.bench.disk;
+    disk.remove(ledger_path(staged.mapped().stem, LedgerState::staged));
+    disk.remove(recording_path(staged.mapped().stem));
+    disk.sync(ledger_folder);
+}
+
+void JournalWriter::enqueue(Request request) {
+    const std::lock_guard lock{mutex_};
+    requests_.push_back(std::move(request));
+    wake_();
+}
+
+bool JournalWriter::serve_request(Time now) {
+    std::unique_lock lock{mutex_};
+    if (requests_.empty()) return false;
+    const Request& request = requests_.front();  // Stays in place when more are added.
+    lock.unlock();
+    std::string error;
+    try {
+        if (!request.step(now)) return true;
+    } catch (const std::exception& failure) {
+        error = failure.what();
+    }
+    request.done(error);
+    lock.lock();
+    requests_.pop_front();
+    return true;
+}
+
+// The newest, since a room that has moved away and back may still have its earlier scribe.
+Scribe* JournalWriter::find_scribe(std::uint64_t room_id) {
+    const auto found =
+        std::ranges::find(scribes_.rbegin(), scribes_.rend(), room_id, &Scribe::room_id);
+    return found != scribes_.rend() ? &*found : nullptr;
+}
+
+}  // namespace tickline

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <deque>
+#include <list>
+#include <mutex>
+
+#include "server/journal/intake.hpp"
+#include "server/journal/scribe.hpp"
+
+namespace tickline {
+
+// With a tick's length and the time to write, this keeps what kill -9 loses under 250 ms.
+inline constexpr Duration write_interval = std::chrono::milliseconds{160};
+inline constexpr Duration sync_interval = std::chrono::seconds{5};
+
+// Carries what rooms have done from the intake to the disk. It has no thread and reads no clock:
+// a server runs it on a thread of its own, and a simulation in its loop.
+class JournalWriter {
+public:
+    // Called within run(). The text is empty if the step is on the disk, safe from a power cut.
+    using Done = std::function<void(const std::string& error)>;
+
+    JournalWriter(Disk& disk, Housekeeper& housekeeper, Retention retention, JournalStats& stats,
+                  WarningSink warn, std::function<void()> wake);
+
+    // Once, before anything else.
+    Recovered recover(const Games& games);
+    Journal& journal() { return intake_; }
+
+    // Does what is due, and returns when to come again unless woken: `never` without rooms.
+    Time run(Time now);
+    // Writes all that is waiting. The rooms' threads have to be at rest.
+    void drain(Time now);
+
+    // Any thread may call the rest, though never within a tick.
+
+    // The age of the oldest play that may not have been written yet.
+    [[nodiscard]] Duration lag(Time now) const;
+
+    // The steps of a move, carried out in the order asked. `note` is the caller's own, and comes
+    // back from recovery.
+    //
+    // On the source, for a room that has been paused: from success on, recovery gives the redirect
+    // instead of the room. After an error the room is still this server's.
+    void hand_over(std::uint64_t room_id, Redirect redirect, std::string note, Done done);
+    // On the target: recovery gives the room as staged until one of the next two is called.
+    void stage(RoomImage image, std::string note, Done done);
+    // The room is this server's. Adopt it once `done` is called, even with an error.
+    void commit(std::uint64_t room_id, Done done);
+    void abort(std::uint64_t room_id, Done done);
+
+private:
+    struct Request {
+        std::function<bool(Time now)> step;  // False to be tried again.
+        Done done;
+    };
+
+    void admit_arrivals();
+    void write_all(Time now);
+    void note_slowness(Time now);
+    void enqueue(Request request);
+    bool serve_request(Time now);
+    void discard_staged(std::uint64_t room_id);
+    Scribe* find_scribe(std::uint64_t room_id);
+
+    std::function<void()> wake_;
+    Retention retention_;
+    JournalIntake intake_;
+    Archive archive_;
+    std::list<Scribe> scribes_;  // Oldest first, so a room ends before its name's next room starts.
+    Time next_write_ = Time::min();
+    Time next_sync_ = Time::min();
+    Time next_slow_warning_ = Time::min();
+    std::uint64_t bytes_noted_ = 0;
+    std::atomic<Time> written_up_to_{never};
+
+    std::mutex mutex_;  // Never held during I/O.
+    std::deque<Request> requests_;
+};
+
+}  // namespace tickline
