@@ -41,7 +41,7 @@ void LevelReader::Table::report(Diagnostic::Severity severity, std::string_view 
                                 std::string_view message) {
     if (failed_.contains(key)) return;
     if (severity == Diagnostic::Severity::error) failed_.emplace(key);
-    file_.add({severity, line_of(key), path_to(key), printable(message)});
+    file_.add({severity, line_of(key), path_to(key), escaped(message)});
 }
 
 void LevelReader::Table::reject(std::string_view key, std::string_view message) {

@@ -38,7 +38,7 @@ LoadedLevel load_as_one_of(std::span<const GameType* const> candidates, std::str
 }  // namespace
 
 std::string describe(const Diagnostic& diagnostic, std::string_view file) {
-    std::string text = printable(file);
+    std::string text = escaped(file);
     if (diagnostic.line != 0) text += fmt::format(":{}", diagnostic.line);
     text += diagnostic.severity == Diagnostic::Severity::error ? ": error: " : ": warning: ";
     if (!diagnostic.key.empty()) text += diagnostic.key + ": ";

@@ -1,7 +1,7 @@
 #include "sim/level/text.hpp"
 
 #include <fmt/core.h>
-#include <utf8.h>
+#include <utf8cpp/utf8.h>
 
 #include <algorithm>
 #include <array>
@@ -57,11 +57,11 @@ bool looks_like_utf16(std::string_view text) {
 }  // namespace
 
 TextError::TextError(std::uint32_t line, std::string_view message)
-    : std::runtime_error(printable(message)), line_(line) {}
+    : std::runtime_error(escaped(message)), line_(line) {}
 
 std::string TextError::located(std::string_view file) const {
-    if (line_ == 0) return fmt::format("{}: {}", printable(file), what());
-    return fmt::format("{}:{}: {}", printable(file), line_, what());
+    if (line_ == 0) return fmt::format("{}: {}", escaped(file), what());
+    return fmt::format("{}:{}: {}", escaped(file), line_, what());
 }
 
 std::string read_text_file(const std::filesystem::path& file, std::size_t max_bytes) {
@@ -93,7 +93,7 @@ std::string_view checked_text(std::string_view text, std::size_t max_bytes) {
     return text;
 }
 
-std::string printable(std::string_view text) {
+std::string escaped(std::string_view text) {
     std::string shown;
     while (!text.empty()) {
         const auto invalid = utf8::find_invalid(text.begin(), text.end());
@@ -111,9 +111,9 @@ std::string printable(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
     constexpr std::size_t max_bytes = 48;
-    if (text.size() <= max_bytes) return printable(text);
+    if (text.size() <= max_bytes) return escaped(text);
     const auto cut = utf8::find_invalid(text.begin(), text.begin() + max_bytes);
-    return printable({text.begin(), cut}) + "...";
+    return escaped({text.begin(), cut}) + "...";
 }
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {

@@ -30,7 +30,7 @@ std::string read_text_file(const std::filesystem::path& file, std::size_t max_by
 std::string_view checked_text(std::string_view text, std::size_t max_bytes);
 
 // Spells out control and invisible characters, so that a terminal shows them and obeys none.
-std::string printable(std::string_view text);
+std::string escaped(std::string_view text);
 // The same, cut short enough to quote in a message.
 std::string excerpt(std::string_view text);
 

@@ -1,0 +1,95 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "sim/level/load.hpp"
+#include "sim/script/script.hpp"
+#include "tools/levels/command.hpp"
+
+namespace tickline {
+namespace {
+
+struct SimOptions {
+    std::string level;
+    std::string inputs;
+    std::int64_t seed = 0;
+};
+
+constexpr Slot scripted_slot = 0;
+
+// The columns for a game that has none of its own. They are empty while the player has no entity.
+constexpr std::string_view pose_header = "x,y,frame,rotation";
+
+std::string pose_row(const Scene& scene) {
+    const PlayerView* player = scene.player(scripted_slot);
+    const Entity* entity = player != nullptr ? scene.entity(player->entity) : nullptr;
+    if (entity == nullptr) return ",,,";
+    return fmt::format("{:.9g},{:.9g},{},{:.9g}", entity->position.x, entity->position.y,
+                       entity->frame, entity->rotation);
+}
+
+bool completes_level(const Scene& scene, const Events& events) {
+    const PlayerView* player = scene.player(scripted_slot);
+    return (player != nullptr && player->status == PlayerStatus::finished) ||
+           std::ranges::any_of(events.results, &PlayerResult::finished) || events.change_level ||
+           events.room_over;
+}
+
+void print_trace(const Level& level, const Script& script, std::uint32_t seed) {
+    const std::string_view header = level.game().trace_header;
+    const std::unique_ptr<Simulation> simulation = level.start(seed);
+    Events events;
+    Scene scene;
+    std::cout << "tick," << (header.empty() ? pose_header : header) << '\n';
+    for (Tick tick = 1; tick <= script.length() && std::cout; ++tick) {
+        const PlayerInput input{scripted_slot, tick == 1 ? Presence::joining : Presence::playing,
+                                script.at(tick)};
+        simulation->step({&input, 1}, events);
+        simulation->pose(scene);
+        std::cout << tick << ','
+                  << (header.empty() ? pose_row(scene) : simulation->trace_row(scripted_slot))
+                  << '\n';
+        if (completes_level(scene, events)) {
+            std::cerr << "The level was completed on tick " << tick << ".\n";
+            break;
+        }
+    }
+    if (!std::cout.flush()) throw std::runtime_error("the output could not be written");
+}
+
+int run_sim(const Games& games, const SimOptions& options) {
+    const LoadedLevel loaded = load_level_file(games, options.level);
+    for (const Diagnostic& diagnostic : loaded.diagnostics) {
+        std::cerr << describe(diagnostic, options.level) << '\n';
+    }
+    if (!loaded.level) return exit_failed;
+    const Script script = load_script(options.inputs, loaded.level->game().input);
+    print_trace(*loaded.level, script, static_cast<std::uint32_t>(options.seed));
+    return exit_done;
+}
+
+}  // namespace
+
+Command sim_command(const Games& games) {
+    const auto options = std::make_shared<SimOptions>();
+    return {.name = "sim",
+            .help = "Play an input script without a network and print each tick as CSV",
+            .options = {{.name = "--level",
+                         .value = &options->level,
+                         .help = "The level to play",
+                         .placeholder = "FILE",
+                         .required = true},
+                        {.name = "--inputs",
+                         .value = &options->inputs,
+                         .help = "The input script, with lines such as \"30 right+up\"",
+                         .placeholder = "FILE",
+                         .required = true},
+                        {.name = "--seed",
+                         .value = &options->seed,
+                         .help = "Seeds the game's random draws",
+                         .range = Option::Range{0, UINT32_MAX}}},
+            .run = [&games, options] { return run_sim(games, *options); }};
+}
+
+}  // namespace tickline
