@@ -73,6 +73,10 @@ public:
     // Of the newest authentic datagram; before any, when the attempt began. A live server is heard
     // at least every 200 ms.
     [[nodiscard]] Time last_heard() const;
+    // The quickest exchange of the handshake or, if less, of the reliable messages sent. Nothing
+    // else is timed, so it is a starting value and does not follow the link.
+    [[nodiscard]] Duration round_trip() const;
+    [[nodiscard]] float loss() const;  // The share of the server's last hundred or so datagrams.
     [[nodiscard]] const ChannelStats& stats() const;
 
 private:

@@ -20,6 +20,7 @@ public:
     }
 
     [[nodiscard]] int get() const { return value_; }
+    [[nodiscard]] int release() { return std::exchange(value_, -1); }
 
 private:
     int value_;

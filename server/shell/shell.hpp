@@ -16,8 +16,6 @@
 
 namespace tickline {
 
-class Worker;
-
 struct ShellOptions {
     ListenOptions listen;  // One worker thread for each of `listen.count`.
     KeyPair key;
@@ -55,6 +53,8 @@ public:
     [[nodiscard]] std::uint64_t wake_ups(std::size_t worker) const;
 
 private:
+    class Worker;
+
     ShellOptions options_;
     std::vector<std::unique_ptr<Worker>> workers_;
 };

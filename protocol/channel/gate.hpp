@@ -1,0 +1,81 @@
+#pragma once
+
+// The server's side of the handshake: all that stands between a stranger and a connection.
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "protocol/channel/acceptor.hpp"
+#include "protocol/channel/layout.hpp"
+#include "protocol/channel/outlet.hpp"
+
+namespace tickline::channel {
+
+// A token bucket, kept as the one time up to which its tokens are spent.
+class Budget {
+public:
+    // A rate of 0 is no limit.
+    bool take(Time now, std::uint32_t per_second, std::int64_t burst);
+    [[nodiscard]] Time next_token() const { return next_token_; }
+
+private:
+    Time next_token_ = Time::min();
+};
+
+class Gate {
+public:
+    struct Admitted {
+        Route route;
+        SessionKeys keys;
+    };
+
+    Gate(const AcceptorOptions& options, Entropy entropy, Outlet& outlet);
+
+    // For a datagram that is not sealed. A hello with a good cookie joins the queue.
+    void receive(const Datagram& datagram);
+    // True if a hello waits and the budget has paid for it. admit_next() must follow.
+    [[nodiscard]] bool take_turn();
+    // Agrees on keys with the hello that has waited longest, and answers it.
+    std::optional<Admitted> admit_next(std::optional<ConnectionId> id);
+    void forget_expired();
+    void shut();
+
+    [[nodiscard]] Time deadline() const;
+
+private:
+    struct Handshake {
+        Route route;
+        std::uint8_t ciphers = 0;
+        std::optional<Answer> answer{};
+    };
+    // Ordered, because strangers choose the keys and could aim them at a hash table.
+    using Handshakes = std::map<std::pair<Address, PublicKey>, Handshake>;
+
+    void receive_proven(const Hello& hello, const Route& route);
+    void reply(Bytes bytes, const Route& route);
+    [[nodiscard]] Cookie cookie_for(const Hello& hello, Address from, std::int64_t period) const;
+    [[nodiscard]] bool source_may_handshake(const Ip& ip);
+
+    KeyPair key_;
+    HandshakeLimits limits_;
+    std::uint8_t ciphers_;
+    Entropy entropy_;
+    Outlet& outlet_;
+    bool shut_ = false;
+    std::array<std::uint8_t, crypto_shorthash_siphashx24_KEYBYTES> cookie_key_{};
+    std::array<std::uint8_t, crypto_shorthash_KEYBYTES> source_key_{};
+
+    Budget replies_;
+    Budget agreements_;
+    std::vector<Budget> sources_;  // By a keyed hash of the address; those that collide share.
+
+    Handshakes handshakes_;
+    std::deque<Handshakes::iterator> waiting_;
+    // Each is kept for as long as its cookie could be replayed.
+    std::deque<std::pair<Time, Handshakes::iterator>> answered_;
+};
+
+}  // namespace tickline::channel
