@@ -1,19 +1,37 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
-#include "tickline/events.hpp"
-#include "tickline/scene.hpp"
+#include "protocol/snapshot/full.hpp"
 
 namespace tickline {
 
 // A room's recent scenes, and the encoding work that its clients share.
 class SnapshotSource {
 public:
-    // Once for each tick, before the streams send. `scene` is in order (see put_in_order).
+    // Once for each tick, before the streams send. Ticks rise, and may skip. `scene` is in order
+    // (see put_in_order), and no entity in it has more than 15 children.
     void record(Tick tick, const Scene& scene, std::span<const Cue> cues);
     // Forgets the history, as at a change of level. Every stream has to start again.
     void reset();
+
+private:
+    friend class SnapshotStream;
+
+    // The newest frame against the one of that age. It may be too long for a message.
+    snapshot::BitSpan whole_delta(unsigned age);
+    // Made on demand and dropped when idle, since most rooms never need one.
+    snapshot::Catalogue& catalogue();
+    snapshot::FullWriter& full_writer();
+
+    std::uint64_t ages_encoded_ = 0;  // A bit for each.
+    snapshot::BitStore store_;
+    std::unique_ptr<snapshot::Catalogue> catalogue_;
+    Tick catalogue_used_ = 0;
+    std::unique_ptr<snapshot::FullWriter> full_writer_;
+    std::array<snapshot::BitStore::Entry, snapshot::history_ticks> whole_deltas_;
+    snapshot::History history_;
 };
 
 }  // namespace tickline

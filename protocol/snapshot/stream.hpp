@@ -2,7 +2,9 @@
 
 #include "protocol/link.hpp"
 #include "protocol/snapshot/input_report.hpp"
+#include "protocol/snapshot/pacer.hpp"
 #include "protocol/snapshot/source.hpp"
+#include "protocol/snapshot/subset.hpp"
 
 namespace tickline {
 
@@ -13,7 +15,7 @@ struct SnapshotSent {
     SnapshotKind kind = SnapshotKind::none;  // None: held back for the link's or the budget's sake.
     std::uint8_t messages = 0;
     std::uint16_t entities_deferred = 0;  // Left for a later snapshot.
-    std::uint16_t cues_dropped = 0;       // Too many or too old to repeat.
+    std::uint16_t cues_dropped = 0;       // More than a snapshot has room for.
     std::uint32_t bytes = 0;
 };
 
@@ -28,6 +30,37 @@ public:
     // spectator follows, or no_slot.
     SnapshotSent send(SnapshotSource& source, Slot watched, const InputReport& report, Link& link,
                       Time now);
+
+private:
+    [[nodiscard]] std::int32_t rate_cap(Tick tick) const;
+    void age_to(Tick tick);
+    void forget_baselines();
+    SnapshotSent send_full(SnapshotSource& source, const snapshot::Personal& personal, Link& link);
+    SnapshotSent send_delta(SnapshotSource& source, const snapshot::Personal& personal, Link& link);
+    void write_front(snapshot::BitWriter& out, const snapshot::History& history,
+                     const snapshot::DeltaHeader& header, const snapshot::Personal& personal) const;
+
+    std::uint32_t epoch_ = 0;
+    Slot watched_ = no_slot;
+    Tick watched_since_ = 0;
+    Tick first_tick_ = -1;
+    Tick tick_ = -1;  // Of the last call of send(), made at time_.
+    Time time_;
+    Tick last_sent_ = -1;
+
+    // Bit n is for the snapshot of tick_ - n.
+    std::uint64_t sent_whole_ = 0;  // Deltas that leave the client with the whole scene.
+    std::uint64_t unacked_subsets_ = 0;
+
+    // The newest snapshots acknowledged, or -1.
+    Tick acked_ = -1;  // Of any kind. A client that has acknowledged one reads deltas.
+    Tick delta_base_ = -1;
+    Tick whole_base_ = -1;
+    Tick heard_at_ = 0;  // When acked_ last rose.
+
+    Tick last_subset_ = -1;
+    std::unique_ptr<snapshot::SubsetLedger> ledger_;
+    snapshot::Pacer pacer_;
 };
 
 }  // namespace tickline

@@ -1,0 +1,61 @@
+#pragma once
+
+// The body of a delta that covers only some units, each against the last state of it that the
+// client has acknowledged.
+
+#include <functional>
+
+#include "protocol/snapshot/catalogue.hpp"
+
+namespace tickline::snapshot {
+
+struct SubsetWritten {
+    bool closes = false;  // Nothing is left stale, so whole deltas can build on it.
+    std::uint32_t digest = 0;
+    std::size_t entities_deferred = 0;
+};
+
+// What one client has been sent of each unit, and what it has acknowledged.
+class SubsetLedger {
+public:
+    explicit SubsetLedger(Tick origin) : origin_(origin) {}  // A tick before any subset.
+
+    // Fills `out` up to `limit_bits`. The client also holds all that `whole_base` held.
+    SubsetWritten write(BitWriter& out, std::size_t limit_bits, const History& history,
+                        Catalogue& catalogue, const Interest& interest, Tick whole_base);
+    // For a subset written during the last history_ticks.
+    void acknowledge(Tick tick);
+    void forget() { acked_ = {}; }
+
+private:
+    [[nodiscard]] Tick acked(Key key) const {
+        return acked_[key] == 0 ? -1 : origin_ + acked_[key];
+    }
+
+    Tick origin_;
+    std::array<std::uint32_t, key_count> acked_{};  // Ticks after origin_.
+    std::array<KeySet, history_ticks> sent_;
+};
+
+// Gives the frame of that many ticks ago, an empty one for 0, or null.
+using Baselines = std::function<const Frame*(unsigned age)>;
+
+struct SubsetRead {
+    bool closes = false;
+    bool has_baselines = true;
+    KeySet replaced;  // The units that it brings or removes.
+};
+
+SubsetRead read_subset(BitReader& in, const Baselines& baselines, Frame& subset);
+
+// A scene put together from snapshots of several ticks.
+struct Patchwork {
+    Frame frame;
+    std::vector<Tick> ticks;  // One for each entity.
+
+    // `old_ticks` is empty if all of `old` is from one tick.
+    void merge(const Frame& old, std::span<const Tick> old_ticks, const Frame& subset,
+               const KeySet& replaced);
+};
+
+}  // namespace tickline::snapshot
