@@ -1,0 +1,10 @@
+#include "sim/platformer/platformer.hpp"
+#include "sim/ship/ship.hpp"
+#include "tickline/window.hpp"
+
+int main(int argc, char** argv) {
+    tickline::Games games;
+    tickline::add_platformer(games);
+    tickline::add_ship(games);
+    return tickline::run_window(games, argc, argv);
+}

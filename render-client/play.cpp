@@ -1,0 +1,296 @@
+#include "render-client/play.hpp"
+
+#include <fmt/core.h>
+
+#include <SFML/Graphics/RenderWindow.hpp>
+#include <algorithm>
+#include <csignal>
+#include <thread>
+
+#include "client/udp/udp_client.hpp"
+#include "protocol/text.hpp"
+#include "render-client/autopilot.hpp"
+#include "render-client/screen.hpp"
+#include "render-client/speaker.hpp"
+#include "sim/level/text.hpp"
+
+namespace tickline::render {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration title_time = 2500ms;
+constexpr Duration help_time = 8s;
+constexpr Duration farewell_time = 3s;  // For reading why a match has ended.
+
+volatile std::sig_atomic_t interrupted = 0;
+
+Time clock_now() {
+    return std::chrono::steady_clock::now();
+}
+
+std::string describe_controls(const Session& session, const Bindings& bindings) {
+    std::vector<std::string> actions = session.input.buttons;
+    if (session.slot == no_slot) actions = {"previous_player", "next_player"};
+    actions.insert(actions.end(), {"players", "net_graph", "help"});
+    std::string text;
+    for (const std::string& action : actions) {
+        const auto bound = bindings.find(action);
+        // That the key "left" goes left needs no telling.
+        if (bound == bindings.end() || bound->second.empty() || bound->second[0] == action)
+            continue;
+        std::string entry = fmt::format("[{}] {}", bound->second[0], action);
+        std::ranges::replace(entry, '_', ' ');
+        text += text.empty() ? entry : "    " + entry;
+    }
+    return text;
+}
+
+class MatchWindow {
+public:
+    MatchWindow(const Settings& settings, const Manifest& manifest)
+        : settings_(settings),
+          manifest_(manifest),
+          screen_(manifest, settings.reduced_motion),
+          controls_(settings.bindings),
+          link_(client_options(), settings.impairment),
+          fullscreen_(settings.fullscreen),
+          show_net_graph_(settings.net_graph) {
+        open_window();
+        set_muted(settings.muted);
+    }
+
+    void run() {
+        while (!quit_ && interrupted == 0) {
+            const Time now = clock_now();
+            read_events();
+            link_.poll(now);
+            if (client().state() == ClientState::closed) end_with(client().reason());
+            follow_session();
+            const bool fresh = take_frame(now);
+            const Picture& picture = show(extras(now));
+            if (fresh && screenshot_is_due(now)) {
+                save_picture(picture, window_.getSize(), settings_.screenshot);
+                return;
+            }
+            serve_link_until(now + settings_.frame_interval);
+        }
+    }
+
+private:
+    Client& client() { return link_.client(); }
+    [[nodiscard]] const Client& client() const { return link_.client(); }
+    [[nodiscard]] bool unattended() const { return !settings_.screenshot.empty(); }
+
+    ClientOptions client_options() {
+        ClientOptions options = settings_.client;
+        if (settings_.script.empty()) return options;
+        options.input = [this](Tick tick) { return autopilot_ ? autopilot_->next(tick) : Input{}; };
+        return options;
+    }
+
+    [[nodiscard]] sf::Vector2u windowed_size() const {
+        const sf::VideoMode desktop = sf::VideoMode::getDesktopMode();
+        return settings_.size.value_or(window_size_for(view_, {desktop.width, desktop.height}));
+    }
+
+    void open_window() {
+        if (fullscreen_) {
+            window_.create(sf::VideoMode::getDesktopMode(), title_, sf::Style::Fullscreen);
+        } else {
+            window_.create({windowed_size().x, windowed_size().y}, title_);
+        }
+        window_.setVerticalSyncEnabled(true);
+        window_.setKeyRepeatEnabled(false);
+        controls_.release_all();  // The old window took the key releases with it.
+    }
+
+    void set_muted(bool muted) {
+        muted_ = muted;
+        if (!muted && !speaker_) {
+            speaker_ = Speaker::open();
+            if (!speaker_) fmt::print(stderr, "No audio device: playing without sound.\n");
+            if (speaker_ && serial_ != 0) speaker_->set_stage(client().session()->stage, manifest_);
+        }
+        if (speaker_) Speaker::set_muted(muted);
+    }
+
+    void read_events() {
+        for (sf::Event event{}; window_.pollEvent(event);) {
+            if (event.type == sf::Event::Closed) quit_ = true;
+            for (const std::string& action : controls_.handle(event)) act(action);
+            pass_on_input();
+        }
+        pass_on_input();  // The camera moves the world under a resting pointer.
+    }
+
+    void pass_on_input() {
+        const Input input = controls_.input(screen_.viewport());
+        client().hold(input);
+        if (autopilot_) autopilot_->hold(input);
+    }
+
+    void act(const std::string& action) {
+        if (action == "quit") quit_ = true;
+        if (action == "net_graph") show_net_graph_ = !show_net_graph_;
+        if (action == "mute") set_muted(!muted_);
+        if (action == "next_player" || action == "previous_player") watch(action == "next_player");
+        if (action == "fullscreen") {
+            fullscreen_ = !fullscreen_;
+            open_window();
+        }
+    }
+
+    void watch(bool next) {
+        const std::vector<RosterEntry>& roster = client().roster();
+        if (serial_ == 0 || client().session()->slot != no_slot || roster.empty()) return;
+        const auto current = std::ranges::find(roster, watched_, &RosterEntry::slot);
+        const auto index = static_cast<std::size_t>(current - roster.begin());
+        client().watch(roster[(index + (next ? 1 : roster.size() - 1)) % roster.size()].slot);
+    }
+
+    void follow_session() {
+        const Session* session = client().session();
+        if (session == nullptr || session->serial == serial_) return;
+        screen_.begin(*session);
+        controls_.set_layout(session->input);
+        if (speaker_) speaker_->set_stage(session->stage, manifest_);
+        if (serial_ == 0) {
+            fmt::print(stderr, "Joined {} as {}.\n", printable(session->room),
+                       printable(session->name));
+            warn_of_unused_bindings();
+        }
+        serial_ = session->serial;
+        if (session->level == level_) return;
+
+        level_ = session->level;
+        level_began_ = clock_now();
+        for (const std::string& name : screen_.art().unknown_names()) {
+            fmt::print(stderr, "warning: no sprite is called \"{}\"; see --assets\n",
+                       excerpt(name));
+        }
+        const std::string title = printable(session->room) + " - Tickline";
+        title_ = sf::String::fromUtf8(title.begin(), title.end());
+        window_.setTitle(title_);
+        const sf::Vector2u view{session->stage.view_width, session->stage.view_height};
+        if (std::exchange(view_, view) != view && !fullscreen_ && !settings_.size) open_window();
+    }
+
+    void warn_of_unused_bindings() const {
+        for (const auto& chosen : settings_.bindings) {
+            const auto same = [&](const auto& bound) {
+                return equal_ignoring_case(bound.first, chosen.first);
+            };
+            if (std::ranges::any_of(controls_.bindings(), same)) continue;
+            fmt::print(stderr, "warning: this game has no action \"{}\"\n", excerpt(chosen.first));
+        }
+    }
+
+    bool take_frame(Time now) {
+        net_graph_.record(client().stats(), now);
+        const Frame* frame = client().frame(now);
+        if (frame == nullptr) return false;
+        const Session& session = *client().session();
+        if (!first_frame_) {
+            first_frame_ = now;
+            if (!settings_.script.empty()) {
+                autopilot_.emplace(load_script(settings_.script, session.input), session.input,
+                                   unattended());
+            }
+        }
+        screen_.update(*frame, client().roster(), now - *first_frame_);
+        watched_ = frame->view.slot;
+        for (const Cue& cue : frame->cues) {
+            if (!speaker_) break;
+            speaker_->play(cue.sound, cue_volume(cue, frame->scene, frame->view, session.stage));
+        }
+        return true;
+    }
+
+    [[nodiscard]] Extras extras(Time now) const {
+        Extras extras{.player_table = controls_.holds("players"),
+                      .title = !unattended() && now < level_began_ + title_time,
+                      .net_graph = show_net_graph_ ? &net_graph_ : nullptr};
+        if (!first_frame_) {
+            extras.notice = "Connecting";
+            extras.notice_detail = settings_.client.server;
+        } else if (client().state() != ClientState::joined) {
+            extras.notice = "Reconnecting";
+            extras.notice_detail = client().reason();
+        } else if (controls_.holds("help") || (!unattended() && now < *first_frame_ + help_time)) {
+            extras.help = describe_controls(*client().session(), controls_.bindings());
+        }
+        return extras;
+    }
+
+    const Picture& show(const Extras& extras) {
+        const Picture& picture = screen_.compose(window_.getSize(), extras);
+        paint(picture, window_);
+        window_.display();
+        return picture;
+    }
+
+    [[nodiscard]] bool screenshot_is_due(Time now) const {
+        if (!unattended() || client().state() != ClientState::joined) return false;
+        if (!autopilot_) return now >= *first_frame_ + 2 * NetGraph::interval;
+        const Session& session = *client().session();
+        if (session.slot == no_slot)
+            return now >= *first_frame_ + duration_of(autopilot_->length());
+        if (!autopilot_->finished()) return false;
+        const Tick drawn =
+            client().latest_tick() - client().stats().interpolation_delay / tick_duration;
+        return session.predicting || drawn > autopilot_->last_tick();
+    }
+
+    // Inputs fall due between frames too.
+    void serve_link_until(Time deadline) {
+        while (clock_now() < deadline && interrupted == 0) {
+            const Time soonest = clock_now() + 1ms;
+            std::this_thread::sleep_until(std::min(deadline, std::max(soonest, link_.next_poll())));
+            read_events();
+            link_.poll(clock_now());
+        }
+    }
+
+    [[noreturn]] void end_with(const std::string& reason) {
+        const Time until = clock_now() + (first_frame_ && !unattended() ? farewell_time : 0s);
+        while (clock_now() < until && !quit_ && interrupted == 0) {
+            read_events();
+            show({.notice = "Disconnected", .notice_detail = reason});
+            std::this_thread::sleep_for(50ms);
+        }
+        throw std::runtime_error(printable(reason));
+    }
+
+    const Settings& settings_;
+    const Manifest& manifest_;
+    sf::RenderWindow window_;
+    Screen screen_;
+    Controls controls_;
+    std::optional<Autopilot> autopilot_;
+    std::unique_ptr<Speaker> speaker_;
+    UdpClient link_;
+    NetGraph net_graph_;
+
+    sf::String title_ = "Tickline";
+    sf::Vector2u view_{Stage{}.view_width, Stage{}.view_height};
+    std::uint32_t serial_ = 0;
+    std::optional<std::string> level_;
+    Time level_began_;
+    std::optional<Time> first_frame_;
+    Slot watched_ = no_slot;
+    bool fullscreen_;
+    bool show_net_graph_;
+    bool muted_ = true;
+    bool quit_ = false;
+};
+
+}  // namespace
+
+void play(const Settings& settings, const Manifest& manifest) {
+    // So that the slot is given up, rather than kept for a resume that never comes.
+    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = 1; });
+    MatchWindow{settings, manifest}.run();
+}
+
+}  // namespace tickline::render

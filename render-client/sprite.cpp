@@ -1,0 +1,98 @@
+#include "render-client/sprite.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+#include <stdexcept>
+
+namespace tickline::render {
+namespace {
+
+[[noreturn]] void reject(const std::filesystem::path& file, std::string_view fault) {
+    throw std::runtime_error(fmt::format("cannot use the sheet {}: {}", file.string(), fault));
+}
+
+// A small file can claim a huge picture, so its header is judged before anything is decoded.
+void check_png_header(const std::filesystem::path& file) {
+    if (!std::filesystem::is_regular_file(file)) reject(file, "there is no such file");
+    std::ifstream stream{file, std::ios::binary};
+    if (!stream) reject(file, "it cannot be opened");
+    std::string header(24, '\0');
+    stream.read(header.data(), std::ssize(header));
+    if (!header.starts_with("\x89PNG")) reject(file, "it is not a PNG file");
+    for (const std::size_t offset : {16U, 20U}) {
+        std::uint32_t side = 0;
+        for (const char byte : header.substr(offset, 4)) {
+            side = (side << 8) | static_cast<std::uint8_t>(byte);
+        }
+        if (side <= max_sheet_pixels) continue;
+        reject(file, fmt::format("a side is longer than {} pixels", max_sheet_pixels));
+    }
+}
+
+}  // namespace
+
+Sheet::Sheet(std::filesystem::path file) : file_(std::move(file)) {
+    check_png_header(file_);
+    if (!image_.loadFromFile(file_.string())) reject(file_, "it is damaged");
+}
+
+const sf::Texture& Sheet::texture() const {
+    if (!texture_) {
+        texture_ = std::make_unique<sf::Texture>();
+        if (!texture_->loadFromImage(image_)) reject(file_, "the graphics driver refuses it");
+    }
+    return *texture_;
+}
+
+Sprite::Sprite(SpriteEntry entry, FileCache<Sheet>& sheets)
+    : entry_(std::move(entry)),
+      sheet_(sheets.get(entry_.sheet)),
+      mask_(entry_.mask.empty() ? nullptr : sheets.get(entry_.mask)) {
+    const sf::Vector2i size{sheet_->image().getSize()};
+    if (width() == 0) entry_.size = {size.x, size.y};
+    if (size.x % width() != 0 || size.y % height() != 0) {
+        reject(entry_.sheet, fmt::format("its {} x {} pixels do not divide into frames of {} x {}",
+                                         size.x, size.y, width(), height()));
+    }
+    if (mask_ && sf::Vector2i{mask_->image().getSize()} != size) {
+        reject(entry_.mask, "a mask must have the size of its sheet");
+    }
+    columns_ = size.x / width();
+    frames_ = (columns_ * (size.y / height())) - entry_.first;
+    if (frames_ < entry_.loop_frames) reject(entry_.sheet, "it has too few frames for its entry");
+    if (border()[0] + border()[2] >= width() || border()[1] + border()[3] >= height()) {
+        reject(entry_.sheet, "its border leaves nothing to repeat");
+    }
+    ink_ = ink_within({{0, 0}, size});
+}
+
+sf::IntRect Sprite::cell(int frame, Duration time) const {
+    const auto step = time / std::chrono::milliseconds{entry_.loop_ms} % entry_.loop_frames;
+    const int index = entry_.first + ((frame + static_cast<int>(step)) % frames_);
+    return {index % columns_ * width(), index / columns_ * height(), width(), height()};
+}
+
+sf::IntRect Sprite::ink(int frame) const {
+    return ink_within(cell(frame));
+}
+
+sf::IntRect Sprite::ink_within(const sf::IntRect& area) const {
+    sf::Vector2i low{width(), height()};
+    sf::Vector2i high{0, 0};
+    for (const Sheet* sheet : {sheet_.get(), mask_.get()}) {
+        if (sheet == nullptr) continue;
+        const std::uint8_t* rgba = sheet->image().getPixelsPtr();
+        for (int y = area.top; y < area.top + area.height; ++y) {
+            for (int x = area.left; x < area.left + area.width; ++x) {
+                if (rgba[(((y * columns_ * width()) + x) * 4) + 3] == 0) continue;
+                low = {std::min(low.x, x % width()), std::min(low.y, y % height())};
+                high = {std::max(high.x, (x % width()) + 1), std::max(high.y, (y % height()) + 1)};
+            }
+        }
+    }
+    return high.x == 0 ? sf::IntRect{} : sf::IntRect{low, high - low};
+}
+
+}  // namespace tickline::render
