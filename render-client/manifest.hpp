@@ -18,7 +18,7 @@ struct SpriteEntry {
     std::array<int, 2> size{};        // Of a frame. Zero means the whole sheet.
     int first = 0;                    // The cell that is frame 0, counting along the rows.
     std::array<int, 4> border{};      // Left, top, right, bottom: what a prop does not repeat.
-    int loop_frames = 1;
+    int loop_frames = 1;              // Each frame is this many cells, shown in turn.
     int loop_ms = 100;
 };
 

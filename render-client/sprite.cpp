@@ -60,8 +60,8 @@ Sprite::Sprite(SpriteEntry entry, FileCache<Sheet>& sheets)
         reject(entry_.mask, "a mask must have the size of its sheet");
     }
     columns_ = size.x / width();
-    frames_ = (columns_ * (size.y / height())) - entry_.first;
-    if (frames_ < entry_.loop_frames) reject(entry_.sheet, "it has too few frames for its entry");
+    frames_ = ((columns_ * (size.y / height())) - entry_.first) / entry_.loop_frames;
+    if (frames_ < 1) reject(entry_.sheet, "it has too few frames for its entry");
     if (border()[0] + border()[2] >= width() || border()[1] + border()[3] >= height()) {
         reject(entry_.sheet, "its border leaves nothing to repeat");
     }
@@ -70,7 +70,8 @@ Sprite::Sprite(SpriteEntry entry, FileCache<Sheet>& sheets)
 
 sf::IntRect Sprite::cell(int frame, Duration time) const {
     const auto step = time / std::chrono::milliseconds{entry_.loop_ms} % entry_.loop_frames;
-    const int index = entry_.first + ((frame + static_cast<int>(step)) % frames_);
+    const int index =
+        entry_.first + (frame % frames_ * entry_.loop_frames) + static_cast<int>(step);
     return {index % columns_ * width(), index / columns_ * height(), width(), height()};
 }
 
