@@ -1,5 +1,5 @@
 #include "sim/platformer/platformer.hpp"
-#include "sim/ship/ship.hpp"
+#include "sim/ship/register.hpp"
 #include "tickline/window.hpp"
 
 int main(int argc, char** argv) {

@@ -15,16 +15,14 @@ ANGRY_EYE = "kk.. wwkk wwkw .ww."
 
 def spider(frame: int, shell: Ramp, mark: Colour) -> Canvas:
     canvas = Canvas(64, 48)
-    canvas.ball(28, 39.5 + (frame == 1) * 0.6, 7.5, 5.5, shell).ball(38.5, 41, 5, 4, shell[:4])
-    canvas.stamp(24, 37, "m..m.. .m..m. m..m..", {"m": mark})
-    canvas.stamp(37, 39, "ww.ww wk.wk ..... .w..w", digits(shell))
+    canvas.ball(28, 38 + (frame == 1) * 0.6, 7.5, 5.5, shell).ball(39, 39.5, 5, 4.5, shell[:4])
+    canvas.stamp(24, 35, "m..m.. .m..m. m..m..", {"m": mark})
+    canvas.stamp(38, 37, "ww.ww wk.wk ..... .w..w", digits(shell))
     canvas.outline()
-    for leg, (hip, foot) in enumerate(((26, 19), (29, 25), (33, 35), (35, 44))):
+    for leg, (hip, knee, foot) in enumerate(((26, 21, 19), (30, 27, 25), (32, 33, 33), (37, 40, 42))):
         phase = (frame + leg * 2) % 3
-        toe = (foot + phase - 1, 47 - (phase == 1))
-        knee = ((hip + foot * 3) / 4, 43 if leg < 3 else 45)
-        canvas.line(INK, (hip, 44), (knee[0], knee[1] + 1), (toe[0] + 1, toe[1]))
-        canvas.line(shell[3], (hip, 43 + (leg == 3)), knee).line(INK, knee, toe)
+        joints = ((hip, 44), (knee, (41, 42, 43, 44)[leg]), (foot + phase - 1, 47 - (phase == 1)))
+        canvas.paste(Canvas(64, 48).line(shell[3], *joints).outline())
     return canvas
 
 

@@ -55,7 +55,7 @@ VOLCANO = Theme(
     volcanic=True,
     sky=ramp("1f1233 2e163c 451b45 62214a 862c4b ad3f49 d35c45 ef8747"),
     sun=ramp("f08a55 ffc07a"),
-    cloud=ramp("8a3a4c 5c2846 47213f 3d1e3c"),
+    cloud=ramp("a8454e 742e4b 5c2846 4d2242"),
     far_rock=ramp("7c2e4b 8a344c"),
     rock=ramp("471f42 552445 682b48"),
     summit=ramp("d9482f fb7d24 ffc53d"),
@@ -123,7 +123,7 @@ def sky(theme: Theme) -> Canvas:
     canvas.image.alpha_composite(halo.image)
     for ember in range(50 if theme.volcanic else 0):
         canvas.put(chance(ember, 1) * 400, chance(ember, 2) ** 2 * 110, theme.sky[4])
-    return canvas.ball(x, y, radius, radius, theme.sun)
+    return canvas.ball(x, y, radius, radius, theme.sun[:1]).ball(x, y, radius - 2, radius - 2, theme.sun[1:])
 
 
 def clouds(theme: Theme) -> Canvas:
@@ -135,7 +135,7 @@ def clouds(theme: Theme) -> Canvas:
             for x in range(12, length + 9, 11):
                 radius = 5 + 9 * math.sin(math.pi * x / (length + 20)) * (0.5 + chance(seed, x) / 2)
                 y = 40 - radius * lift * (0.7 + chance(x, seed) * 0.7)
-                cloud.ball(x + lift * 5 - 3, y, radius * 1.25, radius * (0.5 + lift / 2), theme.cloud[1:])
+                cloud.ball(x + lift * 5 - 3, y, radius * 1.25, radius * (0.5 + lift / 2), theme.cloud)
         cloud.paint(lambda x, y: theme.cloud[0] if y > 37 and cloud.get(x, y)[3] else None)
         canvas.paste(cloud, left, base - 40)
     return canvas

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from canvas import (
-    CLEAR, GOLD, GREEN, INK, RED, STEEL, WHITE, WOOD,
+    BLUE, CLEAR, GOLD, GREEN, INK, RED, STEEL, WHITE, WOOD,
     Canvas, Ramp, digits, faded, polar, ramp, star,
 )  # fmt: skip
 from library import Library
@@ -26,7 +26,7 @@ def coin(frame: int, size: int = 16) -> Canvas:
 
 
 def twinkling(colours: Ramp, frame: int) -> Canvas:
-    canvas = star(16, colours).rect(6, 7, 1, 2, INK).rect(9, 7, 1, 2, INK)
+    canvas = star(16, colours)
     sparkle = {1: "... .w.", 2: ".w. www .w.", 3: "... .w."}.get(frame, "")
     return canvas.stamp(12, 1, sparkle, {"w": WHITE})
 
@@ -37,11 +37,11 @@ def exit_star(frame: int) -> Canvas:
         canvas.put(*polar((12, 12), 11, spark * 72 + frame * 9), WHITE)
     width = (1, 1, 1, 1, 0.8, 0.5, 0.5, 0.8)[frame]
     canvas.paste(star(24, [*GOLD, WHITE], width))
-    return canvas.rect(10, 10, 1, 3, INK).rect(13, 10, 1, 3, INK)
+    return canvas.ball(12, 13, 3 * width, 3, BLUE[1:])
 
 
 def pad(frame: int, colours: Ramp) -> Canvas:
-    top = (26, 32, 38)[frame]
+    top = (24, 30, 35)[frame]
     canvas = Canvas(48, 48)
     for turn in range(3):
         y = top + 4 + (41 - top) * turn / 3

@@ -1,0 +1,80 @@
+#include "render-client/speaker.hpp"
+#include "render-client/standings.hpp"
+#include "tests/render-client/fixtures.hpp"
+
+namespace tickline::render {
+
+using namespace std::chrono_literals;
+
+TEST_CASE("the camera looks ahead unless motion is reduced") {
+    const bool reduced = GENERATE(false, true);
+    Screen screen{stock_manifest(), reduced};
+    screen.begin({});
+    screen.update({.view = {.camera = {50, 0}, .steady_camera = {20, 0}}}, {}, 0s);
+    screen.compose({800, 600}, {});
+    CHECK(screen.viewport().camera.x == (reduced ? 20 : 50));
+}
+
+TEST_CASE("the HUD shows a full icon for each unit and an empty one for the rest") {
+    Screen screen{stock_manifest(), false};
+    screen.begin({.stage = {.sprites = {{"platformer/hud_heart"}},
+                            .hud = {{.name = "hearts", .style = HudStyle::icons, .max = 3}}}});
+    screen.update({.view = {.hud = {2}}}, {}, 0s);
+    std::vector<int> columns;
+    for (const Quad& quad : quads_from(screen.compose({800, 600}, {}), &screen.art()[0].sheet())) {
+        columns.push_back(quad.source.left);
+    }
+    CHECK(columns == std::vector{0, 0, 12});
+}
+
+TEST_CASE("the last scene outlasts a resume, but not its level") {
+    Screen screen{stock_manifest(), false};
+    Session session{.stage = {.title = "one", .sprites = {{"shape/disc"}}}};
+    screen.begin(session);
+    screen.update({.scene = {.entities = {{}}}}, {}, 0s);
+    const auto discs = [&] {
+        return quads_from(screen.compose({800, 600}, {}), &screen.art()[0].sheet()).size();
+    };
+    screen.begin(session);
+    CHECK(discs() == 1);
+    session.stage.title = "two";
+    screen.begin(session);
+    CHECK(discs() == 0);
+}
+
+TEST_CASE("the standings list the best, and always oneself") {
+    const Scene scene{.players = {{.slot = 0, .score = 5},
+                                  {.slot = 1, .score = 30},
+                                  {.slot = 2, .score = -250},
+                                  {.slot = 3, .score = 30}}};
+    const auto rows = standings(scene, {{1, "Ada"}, {2, "Bo", false}}, 2, 3);
+    REQUIRE(rows.size() == 3);
+    CHECK(rows[0].name == "Ada");
+    CHECK(rows[1].name == "Player 4");
+    CHECK(rows[2].rank == 4);
+    CHECK_FALSE(rows[2].connected);
+}
+
+TEST_CASE("the net graph turns counts into rates and keeps a bounded history") {
+    NetGraph graph;
+    for (std::uint64_t step = 0; step < 500; ++step) {
+        graph.record({.round_trip = 80ms, .loss = 0.25F, .bytes_received = step * 1000},
+                     Time{} + step * 125ms);
+    }
+    CHECK(graph.samples().size() == NetGraph::max_samples);
+    CHECK(graph.samples().back().kilobytes_in == Approx(8));
+    CHECK(graph.samples().back().round_trip_ms == Approx(80));
+    CHECK(graph.samples().back().loss_percent == Approx(25));
+}
+
+TEST_CASE("other players sound softer, and not at all from far away") {
+    const Scene scene{
+        .entities = {{.id = 1, .position = {200, 150}}, {.id = 2, .position = {900, 0}}},
+        .players = {{.slot = 1, .entity = 1}, {.slot = 2, .entity = 2}}};
+    const auto volume = [&](Slot player) { return cue_volume({.player = player}, scene, {}, {}); };
+    CHECK(volume(0) == 1);
+    CHECK(volume(1) == Approx(0.35));
+    CHECK(volume(2) == 0);
+}
+
+}  // namespace tickline::render
