@@ -20,7 +20,8 @@ bool is_stick(const Axis& axis) {
 }
 
 std::int16_t on_axis(float value, const Axis& axis) {
-    const float limited = std::fmin(std::fmax(std::round(value), axis.min), axis.max);
+    const float limited = std::fmin(std::fmax(std::round(value), static_cast<float>(axis.min)),
+                                    static_cast<float>(axis.max));
     return static_cast<std::int16_t>(limited);
 }
 

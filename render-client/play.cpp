@@ -29,7 +29,7 @@ Time clock_now() {
     return std::chrono::steady_clock::now();
 }
 
-std::string describe_controls(const Session& session, const Bindings& bindings) {
+std::string describe_controls(const ClientSession& session, const Bindings& bindings) {
     std::vector<std::string> actions = session.input.buttons;
     if (session.slot == no_slot) actions = {"previous_player", "next_player"};
     actions.insert(actions.end(), {"players", "net_graph", "help"});
@@ -150,7 +150,7 @@ private:
     }
 
     void follow_session() {
-        const Session* session = client().session();
+        const ClientSession* session = client().session();
         if (session == nullptr || session->serial == serial_) return;
         screen_.begin(*session);
         controls_.set_layout(session->input);
@@ -190,7 +190,7 @@ private:
         net_graph_.record(client().stats(), now);
         const Frame* frame = client().frame(now);
         if (frame == nullptr) return false;
-        const Session& session = *client().session();
+        const ClientSession& session = *client().session();
         if (!first_frame_) {
             first_frame_ = now;
             if (!settings_.script.empty()) {
@@ -233,7 +233,7 @@ private:
     [[nodiscard]] bool screenshot_is_due(Time now) const {
         if (!unattended() || client().state() != ClientState::joined) return false;
         if (!autopilot_) return now >= *first_frame_ + 2 * NetGraph::interval;
-        const Session& session = *client().session();
+        const ClientSession& session = *client().session();
         if (session.slot == no_slot)
             return now >= *first_frame_ + duration_of(autopilot_->length());
         if (!autopilot_->finished()) return false;

@@ -29,7 +29,7 @@ TEST_CASE("the HUD shows a full icon for each unit and an empty one for the rest
 
 TEST_CASE("the last scene outlasts a resume, but not its level") {
     Screen screen{stock_manifest(), false};
-    Session session{.stage = {.title = "one", .sprites = {{"shape/disc"}}}};
+    ClientSession session{.stage = {.title = "one", .sprites = {{"shape/disc"}}}};
     screen.begin(session);
     screen.update({.scene = {.entities = {{}}}}, {}, 0s);
     const auto discs = [&] {

@@ -1,0 +1,5 @@
+if(NOT TARGET tickline_window)
+    return()
+endif()
+find_package(SFML 2.5 REQUIRED COMPONENTS graphics audio)
+tickline_test(render tickline_window tickline_client sfml-graphics sfml-audio)
