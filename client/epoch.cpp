@@ -34,6 +34,7 @@ Decoded Epoch::on_snapshot(const Connection::Message& message, Time now) {
                                 : decoder_.decode(message.bytes);
     if (outcome == Decoded::checksum_mismatch) ++stats_.mismatches;
     if (outcome == Decoded::malformed) ++stats_.malformed;
+    if (outcome == Decoded::fresh || outcome == Decoded::partial) owes_ack_ = true;
     if (outcome != Decoded::fresh) return outcome;
     if (!plausible(decoder_.tick())) {
         ++stats_.malformed;
@@ -85,7 +86,7 @@ void Epoch::on_view(const wire::ExactView& part) {
 
 // A player's acknowledgements ride on its inputs, unless those have paused.
 Time Epoch::next_ack() const {
-    if (acknowledged_ == tick_) return never;
+    if (!owes_ack_) return never;
     return sent_ + (session_.slot != no_slot ? duration_of(3) : tick_duration / 2);
 }
 
@@ -109,7 +110,7 @@ void Epoch::send(Time now) {
                                            written.runs, written.axes, acks.tick, acks.bits,
                                            predictor != nullptr ? predictor->view_hash() : 0);
     connection_.send_unreliable(finish_message(builder_, inputs), now);
-    acknowledged_ = tick_;
+    owes_ack_ = false;
     sent_ = now;
 }
 

@@ -62,7 +62,7 @@ private:
     ClientStats& stats_;
 
     Tick tick_ = -1;  // Of the newest snapshot.
-    Tick acknowledged_ = -1;
+    bool owes_ack_ = false;
     Time sent_;
     flatbuffers::FlatBufferBuilder builder_{256};
     std::unique_ptr<Picture> picture_;

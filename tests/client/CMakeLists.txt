@@ -1,0 +1,1 @@
+tickline_test(client tickline_client)
