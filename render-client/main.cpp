@@ -1,4 +1,4 @@
-#include "sim/platformer/platformer.hpp"
+#include "sim/platformer/register.hpp"
 #include "sim/ship/register.hpp"
 #include "tickline/window.hpp"
 

@@ -1,0 +1,6 @@
+if(NOT TARGET tickline-client)
+    return()
+endif()
+find_package(SFML 2.5 REQUIRED COMPONENTS graphics)
+tickline_test(window tickline_sim sfml-graphics)
+add_dependencies(test_window tickline tickline-client)
