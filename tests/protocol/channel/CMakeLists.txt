@@ -1,0 +1,1 @@
+tickline_test(channel tickline_channel)

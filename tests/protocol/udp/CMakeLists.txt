@@ -1,0 +1,1 @@
+tickline_test(udp tickline_udp)

@@ -1,0 +1,1 @@
+tickline_test(reference_noise tickline_channel nlohmann_json::nlohmann_json)
