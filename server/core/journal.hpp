@@ -28,7 +28,7 @@ public:
     virtual void on_end(RoomEnd end) = 0;
 };
 
-// One for each Host.
+// One may serve the Hosts of all threads.
 class Journal {
 public:
     // For a new room (tick 0, no seats), and for one that is recovered or moved here.

@@ -24,7 +24,7 @@ Server::Server(ServerOptions options)
     for (std::size_t thread = 0; thread < options.listen.count; ++thread) {
         HostServices services{.levels = levels,
                               .entropy = Entropy::from_system(),
-                              .journal = options.journal ? &options.journal(thread) : nullptr,
+                              .journal = options.journal,
                               .observer = &office_.observer(thread),
                               .occupancy = occupancy_,
                               .refresh_levels = [this] { office_.request_levels(); }};

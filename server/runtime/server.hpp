@@ -19,8 +19,7 @@ struct ServerOptions {
     double max_load = 0.9;
     std::vector<std::filesystem::path> level_folders = {};
     std::string default_level = {};
-    // The journal of each thread. They outlive the server. Without it nothing is recorded.
-    std::function<Journal&(std::size_t thread)> journal = {};
+    Journal* journal = nullptr;  // Outlives the server. Without it nothing is recorded.
 };
 
 // Hosts on their threads behind one UDP port. The HTTP API, the web listener and moves attach to

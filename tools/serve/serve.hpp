@@ -18,6 +18,8 @@ struct ServeSettings {
     std::int64_t max_rooms = static_cast<std::int64_t>(HostSettings{}.max_rooms);
     std::int64_t max_clients = static_cast<std::int64_t>(HostSettings{}.max_clients);
     std::int64_t max_players = HostSettings{}.player_limit;
+    std::int64_t keep_mb = 2048;
+    double keep_days = 30;
 };
 
 // Runs until SIGINT or SIGTERM, and returns the exit status.
