@@ -1,0 +1,1 @@
+tickline_library(platformer PUBLIC tickline_sim tickline_level PRIVATE fmt::fmt)

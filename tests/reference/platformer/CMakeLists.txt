@@ -1,0 +1,1 @@
+tickline_test(reference_platformer tickline_platformer tickline_script)
