@@ -26,7 +26,9 @@ void draw_row(Overlay& overlay, const Standing& row, sf::Vector2i at, int width,
 std::vector<Standing> standings(const Scene& scene, const std::vector<RosterEntry>& roster,
                                 Slot own, std::size_t count) {
     std::vector<PlayerView> players = scene.players;
-    std::ranges::stable_sort(players, std::ranges::greater{}, &PlayerView::score);
+    std::ranges::stable_sort(players, std::ranges::greater{}, [](const PlayerView& player) {
+        return std::pair{player.status == PlayerStatus::finished, player.score};
+    });
     std::vector<Standing> rows;
     int rank = 0;
     for (const PlayerView& player : players) {

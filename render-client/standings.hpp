@@ -15,7 +15,8 @@ struct Standing {
     bool connected = true;
 };
 
-// The best `count` players. If `own` is not among them, it takes the last row.
+// The best `count` players: those who have finished, then by score. If `own` is not among them,
+// it takes the last row.
 std::vector<Standing> standings(const Scene& scene, const std::vector<RosterEntry>& roster,
                                 Slot own, std::size_t count);
 

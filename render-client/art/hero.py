@@ -7,6 +7,7 @@ import math
 from canvas import CLOTH, GOLD, INK, WHITE, WOOD, Canvas, digits, faded, polar, rgb
 from library import Library
 
+HALO = [faded(WHITE, alpha) for alpha in (90, 150, 220)]
 WOOL = rgb("fff3d6")
 WOOL_SHADE = rgb("e0bf9c")
 LEGEND = digits(
@@ -113,10 +114,10 @@ def scarf(streaming: bool, step: int) -> Canvas:
 def glow(frame: int) -> Canvas:
     canvas, centre = Canvas(40, 40), (20, 20)
     radius = 16.5 + math.sin(frame * math.pi / 4)
-    canvas.glow(*centre, radius, radius, [faded(GOLD[3], alpha) for alpha in (70, 130, 200)])
+    canvas.glow(*centre, radius, radius, HALO)
     for spark in range(4):
         x, y = polar(centre, 16.5, spark * 90 + frame * 90 / 8)
-        canvas.stamp(int(x) - 1, int(y) - 1, ".3. 3w3 .3.", digits(GOLD, w=WHITE))
+        canvas.stamp(int(x) - 1, int(y) - 1, ".3. 3w3 .3.", digits(GOLD, w=GOLD[4]))
     return canvas
 
 
@@ -125,7 +126,7 @@ def add_to(library: Library) -> None:
     scarves = [scarf(streaming, step) for streaming in (False, True) for step in range(4)]
     loop = {"frames": 4, "ms": 110}
     library.sprite("platformer/scarf", scarves, columns=4, tinted=CLOTH, loop=loop)
-    library.sprite("platformer/glow", [glow(frame) for frame in range(8)])
+    library.sprite("platformer/glow", [glow(frame) for frame in range(8)], tinted=HALO)
     life = Canvas(12, 12).stamp(1, 1, """
         33......22 3r3....2r2 3333332222 3322222221 32ffffff21
         2fkFFFFkf1 2FkFFFFkF1 2rFFkkFFr1 .1FFFFFF1. ..111111..""", LEGEND)  # fmt: skip
