@@ -89,16 +89,21 @@ private:
         return options;
     }
 
-    [[nodiscard]] sf::Vector2u windowed_size() const {
-        const sf::VideoMode desktop = sf::VideoMode::getDesktopMode();
-        return settings_.size.value_or(window_size_for(view_, {desktop.width, desktop.height}));
+    void open_framed_window() {
+        const sf::VideoMode mode = sf::VideoMode::getDesktopMode();
+        const sf::Vector2u desktop{mode.width, mode.height};
+        const sf::Vector2u size = settings_.size.value_or(window_size_for(view_, desktop));
+        window_.create({size.x, size.y}, title_);
+        // Where no window manager places it, SFML 2.5 lets it hang off the screen.
+        const sf::Vector2i spare = sf::Vector2i{desktop} - sf::Vector2i{size};
+        if (window_.getPosition().y > spare.y) window_.setPosition(spare / 2);
     }
 
     void open_window() {
         if (fullscreen_) {
             window_.create(sf::VideoMode::getDesktopMode(), title_, sf::Style::Fullscreen);
         } else {
-            window_.create({windowed_size().x, windowed_size().y}, title_);
+            open_framed_window();
         }
         window_.setVerticalSyncEnabled(true);
         window_.setKeyRepeatEnabled(false);
@@ -157,7 +162,7 @@ private:
         if (speaker_) speaker_->set_stage(session->stage, manifest_);
         if (serial_ == 0) {
             fmt::print(stderr, "Joined {} as {}.\n", printable(session->room),
-                       printable(session->name));
+                       session->slot == no_slot ? "a spectator" : printable(session->name));
             warn_of_unused_bindings();
         }
         serial_ = session->serial;

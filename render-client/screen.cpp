@@ -76,8 +76,8 @@ void Screen::draw_status(Overlay& overlay, const Extras& extras) const {
     }
 
     if (extras.player_table) {
-        draw_table(overlay, fmt::format("{} in {}", scene.players.size(), session_.room), scene,
-                   roster_, view.slot);
+        draw_table(overlay, fmt::format("Players: {}", scene.players.size()), scene, roster_,
+                   view.slot);
     } else {
         draw_leaders(overlay, scene, roster_, view.slot);
     }

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import math
+
 from library import Library
 from synth import Samples, bell, flute, hiss, mix, reed, run, song, tone
+
+GAIN = 2.2  # Before a soft limit, so that no peak clips.
 
 
 def cues() -> dict[str, Samples]:
@@ -62,4 +66,4 @@ def music() -> dict[str, Samples]:
 
 def add_to(library: Library) -> None:
     for name, samples in (cues() | music()).items():
-        library.sound(name, samples)
+        library.sound(name, [math.tanh(GAIN * sample) for sample in samples])
