@@ -53,6 +53,7 @@ void Scribe::write_entries(const Batch& batch, Time now) {
         start = entry.end;
         if (entry.kind == Batch::Kind::image) {
             attempt(now, [&] { write_image(*entry.image, entry.cause); });
+            if (!in_gap_ && part_is_full()) split(*entry.image, now);
         } else if (!in_gap_) {
             attempt(now, [&] { write_entry(entry, bytes); });
         }
@@ -95,7 +96,16 @@ void Scribe::write_image(const RoomImage& image, CheckpointCause cause) {
         archive_.bench.stats.gaps.add();
         archive_.bench.stats.ticks_lost.add(static_cast<std::uint64_t>(lost));
     }
-    if (part_is_full()) start_part(image);
+}
+
+// If no new part can be made, the old one goes on.
+void Scribe::split(const RoomImage& image, Time now) {
+    try {
+        start_part(image);
+    } catch (const std::exception& error) {
+        archive_.complain(error, now);
+    }
+    part_->begin();
 }
 
 // Until the new part has been synced, recovery can fall back on the ledgers before it.
@@ -111,7 +121,6 @@ void Scribe::start_part(const RoomImage& image) {
     old->begin();
     old->add_end(RecordingEnd::continued);
     old->flush();
-    part_->begin();
 }
 
 void Scribe::claim_inherited_ledgers() {
@@ -123,17 +132,12 @@ void Scribe::claim_inherited_ledgers() {
     }
 }
 
-void Scribe::remove_superseded() {
-    for (const std::string& path : superseded_) archive_.bench.disk.remove(path);
-    superseded_.clear();
-}
-
 void Scribe::finish(RoomEnd end) {
     const bool handed_over = part_ && part_->state() == LedgerState::moved;
     const bool for_good = end != RoomEnd::suspended && !handed_over;
     const auto release = [&] {
         if (!for_good) return;
-        remove_superseded();
+        for (const std::string& path : superseded_) archive_.bench.disk.remove(path);
         if (!part_) return;
         archive_.bench.disk.remove(part_->ledger());
         archive_.housekeeper.sync_later({ledger_folder, recording_path(part_->stem())});
@@ -165,7 +169,6 @@ void Scribe::hand_over(const Redirect& redirect, const std::string& note) {
     part_->add_redirect(note, redirect);
     part_->flush();
     disk.sync(part_->ledger());
-    remove_superseded();
     part_->change_state(LedgerState::moved);
     try {
         disk.sync(ledger_folder);
@@ -173,7 +176,11 @@ void Scribe::hand_over(const Redirect& redirect, const std::string& note) {
         part_->change_state(LedgerState::room);
         throw;
     }
-    archive_.inherited.ledgers[room_].push_back(part_->ledger());
+    // Whichever room takes the name next has to remove the older ledgers before this one.
+    std::vector<std::string>& ledgers = archive_.inherited.ledgers[room_];
+    ledgers = superseded_;
+    ledgers.push_back(part_->ledger());
+    archive_.housekeeper.sync_later({}, std::exchange(superseded_, {}));
 }
 
 bool Scribe::part_is_full() const {

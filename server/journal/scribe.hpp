@@ -42,9 +42,9 @@ private:
     void write_entries(const Batch& batch, Time now);
     void write_entry(const Batch::Entry& entry, Bytes bytes);
     void write_image(const RoomImage& image, CheckpointCause cause);
+    void split(const RoomImage& image, Time now);
     void start_part(const RoomImage& image);
     void claim_inherited_ledgers();
-    void remove_superseded();
     void finish(RoomEnd end);
     void attempt(Time now, auto step);
     [[nodiscard]] bool part_is_full() const;

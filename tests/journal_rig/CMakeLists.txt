@@ -1,0 +1,1 @@
+tickline_library(journal_rig PUBLIC tickline_journal PRIVATE tickline_level)

@@ -1,0 +1,1 @@
+tickline_test(recording tickline_journal_rig)

@@ -1,0 +1,1 @@
+tickline_test(journal tickline_journal_rig)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <csignal>
+
+namespace tickline {
+
+// SIGINT and SIGTERM, for a command that runs until it is told to stop. Make it before any thread
+// starts, so that all inherit the blocked signals and only wait() sees them.
+class StopSignals {
+public:
+    StopSignals() {
+        sigemptyset(&signals_);
+        sigaddset(&signals_, SIGINT);
+        sigaddset(&signals_, SIGTERM);
+        pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+        // A shell starts background jobs with SIGINT ignored, and sigwait may then never see it.
+        std::signal(SIGINT, SIG_DFL);
+        std::signal(SIGPIPE, SIG_IGN);
+    }
+
+    // Returns the signal that came.
+    int wait() const {
+        int signal = 0;
+        sigwait(&signals_, &signal);
+        return signal;
+    }
+
+private:
+    sigset_t signals_{};
+};
+
+}  // namespace tickline

@@ -1,0 +1,43 @@
+#include "tools/replay/serve.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "protocol/udp/host_port.hpp"
+#include "server/shell/shell.hpp"
+#include "tools/cli/command.hpp"
+#include "tools/cli/stop_signals.hpp"
+#include "tools/replay/moment.hpp"
+#include "tools/replay/theatre.hpp"
+
+namespace tickline {
+
+int serve_file(const ShowArguments& arguments, const Games& games) {
+    const StopSignals stop_signals;
+    Address listen;
+    try {
+        listen = resolve(parse_host_port(arguments.listen));
+    } catch (const std::exception& error) {
+        throw UsageError(fmt::format("--listen: {}", error.what()));
+    }
+    const Excerpt excerpt = open_excerpt(arguments.excerpt, games);
+    Theatre theatre{excerpt, games, {arguments.speed, arguments.loop}, [](const std::string& text) {
+                        fmt::print(stderr, "{}\n", text);
+                    }};
+
+    Entropy entropy = Entropy::from_system();
+    Shell shell{{.listen = {.address = listen}, .key = KeyPair::generate(entropy)}};
+    shell.start({&theatre});
+    const std::string address = to_string(shell.address());
+    fmt::print("Showing {} from tick {} ({}) at {} times real time\n",
+               printable(arguments.excerpt.file), excerpt.from,
+               format_length(excerpt.from - excerpt.recording_start), arguments.speed);
+    fmt::print("Listening on UDP: {0}\nWatch with:       tickline-client {0}\n", address);
+    std::fflush(stdout);
+    stop_signals.wait();
+    shell.stop();
+    return exit_done;
+}
+
+}  // namespace tickline
