@@ -139,8 +139,9 @@ void Actor::on_snapshot(const SnapshotSample& sample) {
     const Stamped& stamped = stamped_[static_cast<std::size_t>(sample.tick) % stamped_.size()];
     const bool known = stamped.session == session.serial && stamped.tick == sample.tick;
     const bool unseen_input = options_.play == Play::by_hand && !options_.client.input;
-    match_.witness().check(session.room, *sample.decoder, unseen_input ? no_slot : session.slot,
-                           known ? &stamped.input : nullptr);
+    stalest_entity_ =
+        match_.witness().check(session.room, *sample.decoder, unseen_input ? no_slot : session.slot,
+                               known ? &stamped.input : nullptr);
 }
 
 void Actor::check_session() {

@@ -36,6 +36,7 @@ public:
     void cut(Duration duration);  // Both ways.
     void impair(const Impairment& link);
     void heal();  // Ends every fault but the drift and the frame time.
+    void send(Bytes datagram, Time now) override;  // As if from its client.
 
     [[nodiscard]] Client& client() { return *client_; }
     [[nodiscard]] const ClientStats& stats() const { return client_->stats(); }
@@ -43,6 +44,9 @@ public:
     [[nodiscard]] Time clock() const;
     [[nodiscard]] const Frame* frame() const { return frame_; }  // The last one drawn.
     [[nodiscard]] const Entity* own_entity() const;              // In that frame.
+    [[nodiscard]] Tick stalest_entity() const {
+        return stalest_entity_;
+    }  // In the newest snapshot.
 
     Wire up;
     Wire down;
@@ -55,7 +59,6 @@ private:
     friend Match;
 
     std::string aim(const std::string& server) override;
-    void send(Bytes datagram, Time now) override;
     void on_snapshot(const SnapshotSample& sample) override;
     void on_input_latency(Duration latency) override { input_latencies.push_back(latency); }
 
@@ -84,6 +87,7 @@ private:
     std::uint32_t server_ = 0;
     Slot slot_ = no_slot;
     bool played_ = false;
+    Tick stalest_entity_ = 0;
     std::array<Stamped, 256> stamped_{};
     const Frame* frame_ = nullptr;
     std::unique_ptr<Client> client_;

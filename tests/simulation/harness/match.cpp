@@ -71,6 +71,13 @@ Actor& Match::join(ActorOptions options) {
     return actor;
 }
 
+void Match::move_room(Server& from, Server& to, Duration pause, const std::string& room) {
+    const RoomImage image = from.host().freeze(room, now_).value();
+    run_for(pause);
+    to.host().adopt(image, now_);
+    from.host().hand_over(room, to.redirect(), now_);
+}
+
 std::optional<std::uint32_t> Match::find_server(std::string_view name) const {
     for (std::uint32_t index = 0; index < servers_.size(); ++index) {
         if (servers_[index]->name() == name) return index;
@@ -201,7 +208,10 @@ void Match::converge(Duration limit) {
         const std::uint64_t views_before = exact_views();
         run_for(duration_of(steady_ticks));
 
-        std::string fault = exact_views() != views_before ? "a prediction keeps failing" : "";
+        const std::optional<RoomInfo> info = room();
+        const bool alone = info && info->players.size() == 1;
+        std::string fault =
+            alone && exact_views() != views_before ? "a prediction keeps failing" : "";
         for (std::size_t i = 0; i < actors_.size(); ++i) {
             const std::string found = out_of_step(*actors_[i], before[i]);
             if (!found.empty()) fault = actors_[i]->name() + " " + found;

@@ -30,11 +30,15 @@ public:
     Actor& add(ActorOptions options = {});
     Actor& join(ActorOptions options = {});  // Adds, and runs until its first snapshot.
 
+    // The room stands still for `pause` on the way.
+    void move_room(Server& from, Server& to, Duration pause, const std::string& room = room_name);
+
     void run_for(Duration duration);
     // False if the limit came first.
     bool run_until(const std::function<bool()>& done, Duration limit);
     // Runs until, for half a second, every client that is not closed has been in step with its
-    // room: every snapshot and the roster arrive, every input is on time and no prediction fails.
+    // room: every snapshot and the roster arrive, and every input is on time. A player that is
+    // alone, with nobody to upset its prediction, must also have needed no exact view.
     void converge(Duration limit = std::chrono::seconds{20});
 
     [[nodiscard]] Time now() const { return now_; }

@@ -88,14 +88,26 @@ std::string Witness::find_difference(const History& history, const SnapshotDecod
     return {};
 }
 
-void Witness::check(const std::string& room, const SnapshotDecoder& decoder, Slot slot,
+Tick Witness::stalest(const Scene& truth, Tick tick) const {
+    Tick age = 0;
+    for (std::size_t i = 0; i < decoded_.entities.size(); ++i) {
+        if (tick - entity_ticks_[i] <= age) continue;
+        const Entity* meant = truth.entity(decoded_.entities[i].id);
+        if (meant == nullptr || quantise(*meant) != decoded_.entities[i])
+            age = tick - entity_ticks_[i];
+    }
+    return age;
+}
+
+Tick Witness::check(const std::string& room, const SnapshotDecoder& decoder, Slot slot,
                     const Input* stamped) {
     decoder.read_scene(decoded_, entity_ticks_);
     // After a recovery ticks repeat, and a snapshot from the run before may still be on its way.
     std::string difference = "there is no such room";
     for (const auto& history : rooms_[room]) {
         difference = find_difference(*history, decoder, slot, stamped);
-        if (difference.empty()) return;
+        if (difference.empty())
+            return stalest(history->find(decoder.tick())->scene, decoder.tick());
     }
     throw Violation(
         fmt::format("the snapshot of tick {} is wrong: {}", decoder.tick(), difference));

@@ -37,8 +37,9 @@ public:
     std::unique_ptr<RoomJournal> open(const RoomImage& image) override;
 
     // Throws a Violation unless the room has meant this snapshot. `stamped` is what its client
-    // gave as the input for that tick, if it did.
-    void check(const std::string& room, const SnapshotDecoder& decoder, Slot slot,
+    // gave as the input for that tick, if it did. Returns the age of its stalest entity that
+    // has changed since.
+    Tick check(const std::string& room, const SnapshotDecoder& decoder, Slot slot,
                const Input* stamped);
     [[nodiscard]] const History& history(const std::string& room) const;  // Of its latest run.
 
@@ -46,6 +47,7 @@ private:
     [[nodiscard]] std::string find_difference(const History& history,
                                               const SnapshotDecoder& decoder, Slot slot,
                                               const Input* stamped) const;
+    [[nodiscard]] Tick stalest(const Scene& truth, Tick tick) const;
 
     std::map<std::string, std::vector<std::unique_ptr<History>>> rooms_;
     Scene decoded_;

@@ -1,0 +1,1 @@
+tickline_test(client_udp tickline_client_udp tickline_udp tickline_simulation)

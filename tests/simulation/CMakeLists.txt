@@ -1,0 +1,1 @@
+tickline_test(simulation tickline_simulation)

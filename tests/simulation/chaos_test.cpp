@@ -1,0 +1,29 @@
+#include "tests/simulation/harness/chaos.hpp"
+
+#include "tests/support/catch.hpp"
+
+namespace tickline::simulation {
+
+TEST_CASE("every promise holds on a faulty network, and all converge once it heals") {
+    std::uint64_t resumes = 0;
+    std::uint64_t corrections = 0;
+    for (std::uint32_t seed = 0; seed < 300; ++seed) {
+        const ChaosResult result = run_chaos(seed);
+        INFO("tickline-soak --seed " << seed << "\n" << result.story);
+        REQUIRE(result.failure.empty());
+        resumes += result.resumes;
+        corrections += result.corrections;
+    }
+    // Were the faults to stop biting, the above would prove nothing.
+    CHECK(resumes > 100);
+    CHECK(corrections > 1000);
+}
+
+TEST_CASE("a seed replays exactly, and another does not") {
+    const auto seed = GENERATE(1000U, 1001U);
+    const std::uint64_t digest = run_chaos(seed).digest;
+    CHECK(run_chaos(seed).digest == digest);
+    CHECK(run_chaos(seed + 2).digest != digest);
+}
+
+}  // namespace tickline::simulation

@@ -1,0 +1,11 @@
+# Optimised like the product, unlike the suites that use it.
+tickline_folder_sources(sources)
+add_library(tickline_simulation STATIC ${sources})
+tickline_compile_rules(tickline_simulation -Wconversion)
+target_link_libraries(tickline_simulation
+                      PUBLIC tickline_client tickline_server_core
+                      PRIVATE tickline_platformer tickline_ship tickline_level tickline_test_support
+                              fmt::fmt)
+
+find_package(CLI11 REQUIRED)
+tickline_program(tickline-soak tickline_simulation CLI11::CLI11 fmt::fmt)

@@ -1,0 +1,225 @@
+#include "tests/simulation/harness/chaos.hpp"
+
+#include <fmt/core.h>
+
+#include "tests/simulation/harness/match.hpp"
+
+namespace tickline::simulation {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration storm_length = 8s;
+constexpr std::size_t max_actors = 7;
+
+std::int64_t in_ms(Duration duration) {
+    return std::chrono::round<std::chrono::milliseconds>(duration).count();
+}
+
+MatchOptions pick_setting(std::uint32_t seed) {
+    Random random{(seed + 1) * 0xC2B2AE35U};
+    const GameType* game = games().all()[seed % games().all().size()];
+    std::vector<std::string> levels;
+    for (const auto& [name, level] : bundled_levels().levels) {
+        if (&level->game() == game) levels.push_back(name);
+    }
+    MatchOptions options{.seed = seed};
+    options.level = levels.at(random.below(static_cast<std::uint32_t>(levels.size())));
+    if (random.below(3) == 0) {
+        const auto below_wrap = [&](unsigned bits) {
+            return (1ULL << bits) - random.below(400) - 1;
+        };
+        options.server.host.first_tick = static_cast<Tick>(below_wrap(16 + (random.below(3) * 8)));
+        options.server.host.first_epoch = ~random.below(4);
+        options.server.counters = {below_wrap(16 + (random.below(3) * 8)),
+                                   static_cast<std::uint16_t>(~random.below(8))};
+    }
+    return options;
+}
+
+class Storm {
+public:
+    Storm(const MatchOptions& options, std::string& story)
+        : match_(options), random_(match_.random()), began_(match_.now()), story_(story) {
+        match_.add_server({.name = "other:7777", .host = options.server.host});
+        tell(fmt::format("level {}, first tick {}", options.level, options.server.host.first_tick));
+    }
+
+    void run() {
+        // The first player is safely in before anything goes wrong, so the room stays open.
+        Actor& first = match_.join();
+        match_.run_until([&] { return first.stats().inputs_on_time != 0; }, 1s);
+        worsen_link(first);
+        for (std::uint32_t more = random_.below(4); more > 0; --more) arrive();
+
+        // Each run leaves some kinds of mishap out, so that the others get to pile up.
+        for (const Mishap mishap : mishaps) {
+            if (chance(60)) chosen_.push_back(mishap);
+        }
+        const Duration calm = up_to(2s);
+        while (match_.now() < began_ + storm_length) {
+            match_.run_for(up_to(calm) + 1ms);
+            Actor& victim = *pick(match_.actors());
+            if (!chosen_.empty()) (this->*pick(chosen_))(victim);
+        }
+        match_.run_for(up_to(2s));
+        settle();
+    }
+
+    void count(ChaosResult& result) {
+        result.digest = match_.digest();
+        for (const auto& actor : match_.actors()) {
+            result.snapshots += actor->stats().snapshots;
+            result.resumes += actor->stats().resumes;
+            result.corrections += actor->stats().corrections;
+        }
+    }
+
+    void tell(const std::string& event) {
+        story_ += fmt::format("{:6} ms  {}\n", in_ms(match_.now() - began_), event);
+    }
+
+private:
+    using Mishap = void (Storm::*)(Actor&);
+
+    bool chance(std::uint32_t percent) { return random_.below(100) < percent; }
+    template <class Items>
+    const typename Items::value_type& pick(const Items& items) {
+        return items[random_.below(static_cast<std::uint32_t>(items.size()))];
+    }
+    // Mostly small, now and then near the limit.
+    double share() {
+        const double even = random_.unit();
+        return even * even;
+    }
+    Duration up_to(Duration limit) { return std::chrono::round<Duration>(limit * share()); }
+
+    void arrive() {
+        constexpr std::array rates{10, 30, 60, 60, 60, 75, 144};
+        ActorOptions options;
+        options.client.spectate = chance(20);
+        options.client.max_bytes_per_second = chance(15) ? 8'000 : 0;
+        options.predicts = chance(75);
+        options.draws = chance(75);
+        options.play = chance(50) ? Play::like_a_bot : Play::randomly;
+        options.frame_time = Duration{1s} / pick(rates);
+        options.drift = (random_.unit() - 0.5) * 0.002;
+        Actor& actor = match_.add(options);
+        tell(
+            fmt::format("{} comes to {} with frames of {} ms", actor.name(),
+                        options.client.spectate ? "watch" : (options.predicts ? "predict" : "play"),
+                        in_ms(options.frame_time)));
+        worsen_link(actor);
+    }
+
+    void worsen_link(Actor& actor) {
+        for (Wire* wire : {&actor.up, &actor.down}) {
+            Faults& faults = wire->faults;
+            faults.impairment = {up_to(500ms), up_to(120ms), chance(70) ? 0.35 * share() : 0};
+            faults.duplication = chance(40) ? 0.3 * share() : 0;
+            faults.corruption = chance(40) ? 0.1 * share() : 0;
+            tell(fmt::format(
+                "{} {}: {} ms, jitter {} ms, {:.0f}% lost, {:.0f}% doubled, {:.0f}% damaged",
+                actor.name(), wire == &actor.up ? "up" : "down",
+                in_ms(faults.impairment.latency / 2), in_ms(faults.impairment.jitter),
+                faults.impairment.loss * 100, faults.duplication * 100, faults.corruption * 100));
+        }
+    }
+
+    void cut_one_way(Actor& actor) {
+        const bool up = chance(50);
+        const Duration length = up_to(7s);
+        (up ? actor.up : actor.down).faults.cut_until = match_.now() + length;
+        tell(
+            fmt::format("{} is cut {} for {} ms", actor.name(), up ? "up" : "down", in_ms(length)));
+    }
+
+    void cut_both_ways(Actor& actor) {
+        const Duration length = up_to(7s);
+        actor.cut(length);
+        tell(fmt::format("{} is cut off for {} ms", actor.name(), in_ms(length)));
+    }
+
+    void suspend(Actor& actor) {
+        const Duration length = up_to(7s);
+        actor.suspend(length);
+        tell(fmt::format("{} sleeps for {} ms", actor.name(), in_ms(length)));
+    }
+
+    void rebind(Actor& actor) {
+        actor.rebind(chance(50));
+        tell(actor.name() + " changes its address");
+    }
+
+    void come_or_go(Actor& actor) {
+        if (chance(50) && &actor != match_.actors().front().get()) {
+            actor.client().leave(actor.clock());
+            tell(actor.name() + " leaves");
+        } else if (match_.actors().size() < max_actors) {
+            arrive();
+        }
+    }
+
+    void watch_another(Actor& actor) { actor.client().watch(static_cast<Slot>(random_.below(4))); }
+
+    void move_room(Actor& /*actor*/) {
+        constexpr int max_moves = 3;
+        if (moves_ == max_moves) return;
+        const auto from = static_cast<std::size_t>(moves_++ % 2);
+        tell("the room moves to " + match_.server(1 - from).name());
+        match_.move_room(match_.server(from), match_.server(1 - from), up_to(50ms));
+    }
+
+    void settle() {
+        tell("the network heals");
+        for (const auto& actor : match_.actors()) actor->heal();
+        match_.converge();
+        // A first join may be lost to the storm. Whoever got in has to be there still.
+        for (const auto& actor : match_.actors()) {
+            const Client& client = actor->client();
+            if (client.state() == ClientState::closed && client.session() != nullptr &&
+                client.close_reason() != wire::CloseReason::left) {
+                throw Violation(actor->name() + " was lost. " + client.reason());
+            }
+        }
+
+        const RoomInfo room = match_.room().value();
+        const RoomInfo::Member& last = pick(room.players);
+        tell("all players but " + last.name + " are sent away");
+        for (const RoomInfo::Member& player : room.players) {
+            if (player.slot == last.slot) continue;
+            match_.server(static_cast<std::size_t>(moves_ % 2))
+                .host()
+                .kick(room.charter.name, player.slot, "");
+        }
+        if (last.connected) match_.converge();
+    }
+
+    static constexpr std::array<Mishap, 8> mishaps{
+        &Storm::worsen_link, &Storm::cut_one_way, &Storm::cut_both_ways, &Storm::suspend,
+        &Storm::rebind,      &Storm::come_or_go,  &Storm::watch_another, &Storm::move_room};
+
+    Match match_;
+    Random& random_;
+    Time began_;
+    std::string& story_;
+    std::vector<Mishap> chosen_;
+    int moves_ = 0;
+};
+
+}  // namespace
+
+ChaosResult run_chaos(std::uint32_t seed) {
+    ChaosResult result;
+    Storm storm{pick_setting(seed), result.story};
+    try {
+        storm.run();
+    } catch (const std::exception& error) {
+        result.failure = error.what();
+        storm.tell(result.failure);
+    }
+    storm.count(result);
+    return result;
+}
+
+}  // namespace tickline::simulation

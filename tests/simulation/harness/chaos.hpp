@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace tickline::simulation {
+
+struct ChaosResult {
+    std::string failure;  // Empty if every promise held.
+    std::string story;    // The setting and each mishap, a line each.
+    std::uint64_t digest = 0;
+    std::uint64_t snapshots = 0;  // Held against the witness.
+    std::uint64_t resumes = 0;
+    std::uint64_t corrections = 0;
+};
+
+// One match in which the seed picks the game, the clients, the fault rates and every mishap. Then
+// the network heals, and everyone has to converge.
+ChaosResult run_chaos(std::uint32_t seed);
+
+}  // namespace tickline::simulation

@@ -1,0 +1,34 @@
+#include "sim/level/load.hpp"
+#include "sim/platformer/register.hpp"
+#include "sim/ship/register.hpp"
+#include "tests/simulation/harness/match.hpp"
+#include "tests/support/files.hpp"
+
+namespace tickline::simulation {
+
+const Games& games() {
+    static const Games both = [] {
+        Games made;
+        add_platformer(made);
+        add_ship(made);
+        return made;
+    }();
+    return both;
+}
+
+const LevelSet& bundled_levels() {
+    static const LevelSet bundled = [] {
+        LevelSet made;
+        for (const auto& file :
+             std::filesystem::directory_iterator{test::source_dir() / "levels"}) {
+            if (file.path().extension() != ".toml") continue;
+            const LoadedLevel loaded = load_level_file(games(), file.path());
+            if (!loaded.level) throw std::runtime_error(file.path().string() + " does not load");
+            made.levels[file.path().stem().string()] = loaded.level;
+        }
+        return made;
+    }();
+    return bundled;
+}
+
+}  // namespace tickline::simulation

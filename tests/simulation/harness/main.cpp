@@ -1,0 +1,90 @@
+// tickline-soak: the fault simulation, for as long as you like.
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <random>
+
+#include "tests/simulation/harness/chaos.hpp"
+#include "tests/simulation/harness/profiles.hpp"
+
+namespace {
+
+using namespace std::chrono_literals;
+using namespace tickline;
+using namespace tickline::simulation;
+
+int replay(std::uint32_t seed) {
+    const ChaosResult result = run_chaos(seed);
+    fmt::print("{}{}; {} snapshots, {} resumes, {} corrections; digest {:016x}\n", result.story,
+               result.failure.empty() ? "passed" : "FAILED", result.snapshots, result.resumes,
+               result.corrections, result.digest);
+    return result.failure.empty() ? 0 : 1;
+}
+
+int soak(std::uint32_t first, std::uint64_t count) {
+    fmt::print(stderr, "Starting at seed {}. Replay one with --seed.\n", first);
+    std::uint64_t failed = 0;
+    for (std::uint64_t done = 0; done < count;) {
+        const auto seed = static_cast<std::uint32_t>(first + done);
+        if (const ChaosResult result = run_chaos(seed); !result.failure.empty()) {
+            ++failed;
+            fmt::print("seed {}: {}\n", seed, result.failure);
+            std::fflush(stdout);
+        }
+        if (++done % 500 == 0 || done == count) {
+            fmt::print(stderr, "{} seeds, {} failed\n", done, failed);
+        }
+    }
+    return failed == 0 ? 0 : 1;
+}
+
+int print_profiles() {
+    const std::array<std::pair<const char*, Impairment>, 5> profiles{
+        {{"LAN", {1ms, 0ms, 0}},
+         {"Broadband", {30ms, 2ms, 0.001}},
+         {"Wi-Fi", {60ms, 15ms, 0.01}},
+         {"Mobile", {150ms, 20ms, 0.05}},
+         {"Awful", {300ms, 60ms, 0.15}}}};
+    fmt::print(
+        "| Level | Link | Round trip, jitter, loss | Inputs on time | Corrections a minute: alone, "
+        "of four "
+        "| Bytes/s up | Bytes/s down | Input latency |\n|---|---|---|---|---|---|---|---|\n");
+    for (const char* level : {"arena", "ship"}) {
+        for (const auto& [name, link] : profiles) {
+            const LinkFigures alone = measure_link(level, link, 1, 300s, 1);
+            const LinkFigures figures = measure_link(level, link, 4, 300s, 1);
+            fmt::print(
+                "| {} | {} | {} ms, {} ms, {:g}% | {:.2f}% | {:.1f}, {:.1f} | {:.0f} | {:.0f} | {} "
+                "ms |\n",
+                level, name, link.latency / 1ms, link.jitter / 1ms, link.loss * 100,
+                figures.on_time * 100, alone.corrections_per_minute, figures.corrections_per_minute,
+                figures.bytes_up_per_second, figures.bytes_down_per_second,
+                figures.input_latency / 1ms);
+        }
+    }
+    return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    CLI::App app{"Plays seeded matches over a faulty simulated network, until it is interrupted."};
+    std::uint32_t first = std::random_device{}();
+    std::uint64_t count = std::uint64_t{1} << 32;
+    std::uint32_t seed = 0;
+    auto* from = app.add_option("--from", first, "The first seed (default: a random one)");
+    auto* limit = app.add_option("--count", count, "Stop after this many seeds");
+    auto* one = app.add_option("--seed", seed, "Replay one seed, and tell what happened in it");
+    auto* profiles = app.add_flag("--profiles")->description("Measure five kinds of link instead");
+    one->excludes(from, limit);
+    profiles->excludes(from, limit, one);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+    if (*profiles) return print_profiles();
+    return *one ? replay(seed) : soak(first, count);
+}
