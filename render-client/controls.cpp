@@ -71,7 +71,8 @@ std::vector<std::string> Controls::handle(const sf::Event& event) {
             return {};
         case sf::Event::LostFocus:
             focused_ = false;
-            release_all();
+            down_.clear();
+            pad_axes_ = {};
             return {};
         case sf::Event::GainedFocus:
             focused_ = true;
@@ -79,11 +80,6 @@ std::vector<std::string> Controls::handle(const sf::Event& event) {
         default:
             return {};
     }
-}
-
-void Controls::release_all() {
-    down_.clear();
-    pad_axes_ = {};
 }
 
 std::vector<std::string> Controls::set(Device device, const std::string& control, bool down) {

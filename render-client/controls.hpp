@@ -16,7 +16,6 @@ public:
     void set_layout(InputLayout layout);
     // Returns the actions that the event began.
     std::vector<std::string> handle(const sf::Event& event);
-    void release_all();
 
     [[nodiscard]] bool holds(std::string_view action) const;
     [[nodiscard]] Input input(const Viewport& viewport) const;

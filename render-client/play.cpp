@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <SFML/Graphics/RenderWindow.hpp>
 #include <algorithm>
 #include <csignal>
 #include <thread>
@@ -10,6 +9,7 @@
 #include "client/udp/udp_client.hpp"
 #include "protocol/text.hpp"
 #include "render-client/autopilot.hpp"
+#include "render-client/desktop_window.hpp"
 #include "render-client/screen.hpp"
 #include "render-client/speaker.hpp"
 #include "sim/level/text.hpp"
@@ -51,12 +51,11 @@ public:
     MatchWindow(const Settings& settings, const Manifest& manifest)
         : settings_(settings),
           manifest_(manifest),
+          window_(settings.size, settings.fullscreen),
           screen_(manifest, settings.reduced_motion),
           controls_(settings.bindings),
           link_(client_options(), settings.impairment),
-          fullscreen_(settings.fullscreen),
           show_net_graph_(settings.net_graph) {
-        open_window();
         set_muted(settings.muted);
     }
 
@@ -70,7 +69,7 @@ public:
             const bool fresh = take_frame(now);
             const Picture& picture = show(extras(now));
             if (fresh && screenshot_is_due(now)) {
-                save_picture(picture, window_.getSize(), settings_.screenshot);
+                save_picture(picture, window_.size(), settings_.screenshot);
                 return;
             }
             serve_link_until(now + settings_.frame_interval);
@@ -89,27 +88,6 @@ private:
         return options;
     }
 
-    void open_framed_window() {
-        const sf::VideoMode mode = sf::VideoMode::getDesktopMode();
-        const sf::Vector2u desktop{mode.width, mode.height};
-        const sf::Vector2u size = settings_.size.value_or(window_size_for(view_, desktop));
-        window_.create({size.x, size.y}, title_);
-        // Where no window manager places it, SFML 2.5 lets it hang off the screen.
-        const sf::Vector2i spare = sf::Vector2i{desktop} - sf::Vector2i{size};
-        if (window_.getPosition().y > spare.y) window_.setPosition(spare / 2);
-    }
-
-    void open_window() {
-        if (fullscreen_) {
-            window_.create(sf::VideoMode::getDesktopMode(), title_, sf::Style::Fullscreen);
-        } else {
-            open_framed_window();
-        }
-        window_.setVerticalSyncEnabled(true);
-        window_.setKeyRepeatEnabled(false);
-        controls_.release_all();  // The old window took the key releases with it.
-    }
-
     void set_muted(bool muted) {
         muted_ = muted;
         if (!muted && !speaker_) {
@@ -121,9 +99,9 @@ private:
     }
 
     void read_events() {
-        for (sf::Event event{}; window_.pollEvent(event);) {
-            if (event.type == sf::Event::Closed) quit_ = true;
-            for (const std::string& action : controls_.handle(event)) act(action);
+        while (const auto event = window_.next_event()) {
+            if (event->type == sf::Event::Closed) quit_ = true;
+            for (const std::string& action : controls_.handle(*event)) act(action);
             pass_on_input();
         }
         pass_on_input();  // The camera moves the world under a resting pointer.
@@ -140,10 +118,7 @@ private:
         if (action == "net_graph") show_net_graph_ = !show_net_graph_;
         if (action == "mute") set_muted(!muted_);
         if (action == "next_player" || action == "previous_player") watch(action == "next_player");
-        if (action == "fullscreen") {
-            fullscreen_ = !fullscreen_;
-            open_window();
-        }
+        if (action == "fullscreen") window_.toggle_fullscreen();
     }
 
     void watch(bool next) {
@@ -174,11 +149,8 @@ private:
             fmt::print(stderr, "warning: no sprite is called \"{}\"; see --assets\n",
                        excerpt(name));
         }
-        const std::string title = printable(session->room) + " - Tickline";
-        title_ = sf::String::fromUtf8(title.begin(), title.end());
-        window_.setTitle(title_);
-        const sf::Vector2u view{session->stage.view_width, session->stage.view_height};
-        if (std::exchange(view_, view) != view && !fullscreen_ && !settings_.size) open_window();
+        window_.set_title(printable(session->room) + " - Tickline");
+        window_.set_view({session->stage.view_width, session->stage.view_height});
     }
 
     void warn_of_unused_bindings() const {
@@ -229,9 +201,8 @@ private:
     }
 
     const Picture& show(const Extras& extras) {
-        const Picture& picture = screen_.compose(window_.getSize(), extras);
-        paint(picture, window_);
-        window_.display();
+        const Picture& picture = screen_.compose(window_.size(), extras);
+        window_.show(picture);
         return picture;
     }
 
@@ -269,7 +240,7 @@ private:
 
     const Settings& settings_;
     const Manifest& manifest_;
-    sf::RenderWindow window_;
+    DesktopWindow window_;
     Screen screen_;
     Controls controls_;
     std::optional<Autopilot> autopilot_;
@@ -277,14 +248,11 @@ private:
     UdpClient link_;
     NetGraph net_graph_;
 
-    sf::String title_ = "Tickline";
-    sf::Vector2u view_{Stage{}.view_width, Stage{}.view_height};
     std::uint32_t serial_ = 0;
     std::optional<std::string> level_;
     Time level_began_;
     std::optional<Time> first_frame_;
     Slot watched_ = no_slot;
-    bool fullscreen_;
     bool show_net_graph_;
     bool muted_ = true;
     bool quit_ = false;

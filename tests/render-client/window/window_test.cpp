@@ -1,6 +1,7 @@
 // The real client on a virtual display, against a real server.
 
 #include <SFML/Graphics/Image.hpp>
+#include <array>
 #include <cmath>
 #include <csignal>
 #include <memory>
@@ -149,11 +150,14 @@ TEST_CASE_METHOD(Desktop, "a refused join ends with the server's reason") {
     CHECK_THAT(client->err(), ContainsSubstring("level"));
 }
 
-TEST_CASE_METHOD(Desktop, "Ctrl-C ends the client cleanly") {
-    const auto client = start({"--name", "Zoë"});
-    client->await("as Zoë");
-    client->signal(SIGINT);
-    CHECK(client->wait() == 0);
+TEST_CASE_METHOD(Desktop, "clients that start together all join, and Ctrl-C ends them cleanly") {
+    std::array<std::unique_ptr<Process>, 3> clients;
+    for (auto& client : clients) client = start({"--name", "Zoë", "--size", "100x100"});
+    for (const auto& client : clients) client->await("as Zoë");
+    for (const auto& client : clients) {
+        client->signal(SIGINT);
+        CHECK(client->wait() == 0);
+    }
 }
 
 TEST_CASE("without a display the client says so") {
