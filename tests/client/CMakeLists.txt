@@ -1,1 +1,1 @@
-tickline_test(client tickline_client)
+tickline_test(client tickline_client tickline_simulation)

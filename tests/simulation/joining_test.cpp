@@ -77,6 +77,26 @@ TEST_CASE("a kicked client shows the operator's words, and does not come back") 
     CHECK(match.room()->players.size() == 1);
 }
 
+TEST_CASE("a new level starts an epoch, in which play and prediction go on") {
+    Match match{{.level = "doorstep", .level_text = R"(
+        format_version = 1
+        name = "Doorstep"
+        screen_count = 1
+        player_start_x = 48.0
+        player_start_y = 252.0
+        [last_star]
+        x = 200.0
+        y = 228.0
+        next_phase = "levels/arena.toml")"}};
+    Actor& actor = match.join({.play = Play::by_hand, .link = {100ms}});
+    actor.client().hold(holding(actor, "right"));
+    REQUIRE(match.run_until([&] { return actor.client().session()->serial == 2; }, 30s));
+    CHECK(actor.client().session()->level == "arena");
+    CHECK(actor.client().session()->predicting);
+    CHECK(actor.stats().resumes == 0);
+    match.converge(2s);
+}
+
 TEST_CASE("a spectator takes no slot and watches whom it likes, across an outage too") {
     Match match;
     match.join();
