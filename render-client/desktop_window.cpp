@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <SFML/Window/Context.hpp>
 #include <cerrno>
 #include <thread>
 #include <utility>
@@ -39,6 +40,9 @@ private:
 
 DesktopWindow::DesktopWindow(std::optional<sf::Vector2u> size, bool fullscreen)
     : size_(size), fullscreen_(fullscreen) {
+    // Mesa leaks when its driver is unloaded, which would bury a leak of ours in a checker's
+    // report.
+    [[maybe_unused]] static const sf::Context* volatile keeps_driver_loaded = new sf::Context;
     open();
 }
 

@@ -70,7 +70,8 @@ void draw_table(Overlay& overlay, std::string_view title, const Scene& scene,
         std::max(1, std::min((players + max_lines - 1) / max_lines, overlay.width() / 112));
     const int lines = std::min(max_lines, (players + columns - 1) / columns);
     const int column_width = columns == 1 ? 200 : 110;
-    const auto rows = standings(scene, roster, own, static_cast<std::size_t>(lines * columns));
+    const int capacity = lines * columns;
+    const auto rows = standings(scene, roster, own, static_cast<std::size_t>(capacity));
 
     const sf::Vector2i size{(columns * column_width) + 8, heading + (lines * row_height) + 8};
     const sf::Vector2i corner = (sf::Vector2i{overlay.width(), overlay.height()} - size) / 2;
