@@ -64,7 +64,7 @@ Spot = tuple[int, int]
 
 
 def hero(
-    bob: int, feet: tuple[Spot, Spot], hands: tuple[Spot, Spot], face: str = "open", lean: int = 0
+    bob: int, feet: tuple[Spot, Spot], hands: tuple[Spot, Spot], face: str = "calm", lean: int = 0
 ) -> Canvas:
     """Feet and hands are placed from the middle of the ground, the far one first."""
     canvas = Canvas(48, 48)

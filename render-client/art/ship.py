@@ -156,7 +156,8 @@ def nebula() -> Canvas:
         band = 135 + 60 * math.sin(x * math.tau / 720)
         blue = gas(x, y, 3) * 1.7 - 0.25 - abs(y - band + 45) / 200
         pink = gas(x, y, 8) * 1.7 - 0.2 - abs(y - band - 45) / 200
-        return dither(cold if blue > pink else warm, max(blue, pink) * min(1, 0.55 + abs(blue - pink) * 3), x, y, 0.9)
+        light = max(blue, pink) * min(1, 0.55 + abs(blue - pink) * 3)
+        return dither(cold if blue > pink else warm, light, x, y, 0.9)
 
     canvas = Canvas(720, 270).paint(sky)
     planet(canvas, 370, 72, 34)
@@ -204,7 +205,9 @@ def add_to(library: Library) -> None:
     ):  # fmt: skip
         library.sprite(f"ship/{draw.__name__}", [draw(frame) for frame in range(frames)])
     library.sprite("ship/enemy_shot", [Canvas(8, 8).glow(4, 4, 4, 4, VENOM[i:]) for i in (0, 1)])
-    shield = "4444433333 4333ww2221 4333ww2221 43wwwwww21 43wwwwww21 .333ww221. .333ww221. ..332221.. ...3221... ....21...."
+    shield = """
+        4444433333 4333ww2221 4333ww2221 43wwwwww21 43wwwwww21
+        .333ww221. .333ww221. ..332221.. ...3221... ....21...."""
     library.sprite("ship/hud_health", Canvas(12, 12).stamp(1, 1, shield, digits(GREEN)).outline())
     bolt = "....443 ...432. ..432.. .433... 4333332 ...332. ..332.. ..32... .32.... .2....."
     library.sprite("ship/hud_charge", Canvas(12, 12).stamp(2, 1, bolt, digits(PLASMA)).outline())
