@@ -1,0 +1,1 @@
+tickline_test(platformer tickline_platformer tickline_script fmt::fmt)
