@@ -19,7 +19,8 @@ def spider(frame: int, shell: Ramp, mark: Colour) -> Canvas:
     canvas.stamp(24, 35, "m..m.. .m..m. m..m..", {"m": mark})
     canvas.stamp(38, 37, "ww.ww wk.wk ..... .w..w", digits(shell))
     canvas.outline()
-    for leg, (hip, knee, foot) in enumerate(((26, 21, 19), (30, 27, 25), (32, 33, 33), (37, 40, 42))):
+    legs = ((26, 21, 19), (30, 27, 25), (32, 33, 33), (37, 40, 42))
+    for leg, (hip, knee, foot) in enumerate(legs):
         phase = (frame + leg * 2) % 3
         joints = ((hip, 44), (knee, (41, 42, 43, 44)[leg]), (foot + phase - 1, 47 - (phase == 1)))
         canvas.paste(Canvas(64, 48).line(shell[3], *joints).outline())

@@ -123,7 +123,8 @@ def sky(theme: Theme) -> Canvas:
     canvas.image.alpha_composite(halo.image)
     for ember in range(50 if theme.volcanic else 0):
         canvas.put(chance(ember, 1) * 400, chance(ember, 2) ** 2 * 110, theme.sky[4])
-    return canvas.ball(x, y, radius, radius, theme.sun[:1]).ball(x, y, radius - 2, radius - 2, theme.sun[1:])
+    canvas.ball(x, y, radius, radius, theme.sun[:1])
+    return canvas.ball(x, y, radius - 2, radius - 2, theme.sun[1:])
 
 
 def clouds(theme: Theme) -> Canvas:
@@ -135,7 +136,8 @@ def clouds(theme: Theme) -> Canvas:
             for x in range(12, length + 9, 11):
                 radius = 5 + 9 * math.sin(math.pi * x / (length + 20)) * (0.5 + chance(seed, x) / 2)
                 y = 40 - radius * lift * (0.7 + chance(x, seed) * 0.7)
-                cloud.ball(x + lift * 5 - 3, y, radius * 1.25, radius * (0.5 + lift / 2), theme.cloud)
+                height = radius * (0.5 + lift / 2)
+                cloud.ball(x + lift * 5 - 3, y, radius * 1.25, height, theme.cloud)
         cloud.paint(lambda x, y: theme.cloud[0] if y > 37 and cloud.get(x, y)[3] else None)
         canvas.paste(cloud, left, base - 40)
     return canvas
@@ -144,8 +146,9 @@ def clouds(theme: Theme) -> Canvas:
 def peak(canvas: Canvas, centre: int, top: int, rock: Ramp, summit: Ramp, crater: int) -> None:
     for y in range(top, HEIGHT):
         depth = y - top
+        half = crater + depth * (0.75 + depth / 400)
         left, right = (
-            crater + depth * (0.75 + depth / 400) + (noise(y / 7, side, 99, centre) - 0.5) * min(depth, 9)
+            half + (noise(y / 7, side, 99, centre) - 0.5) * min(depth, 9)
             for side in (0, 5)
         )
         ridge = (noise(y / 9, 9, 99, centre) - 0.35) * min(depth, 34) * 0.8
@@ -167,7 +170,8 @@ def mountains(theme: Theme) -> Canvas:
     canvas = Canvas(640, HEIGHT, wrap=True)
     for centre, top in ((20, 140), (150, 128), (290, 146), (410, 122), (540, 142)):
         peak(canvas, centre, top, theme.far_rock, (), 0)
-    for centre, top, main in ((90, 138, False), (350, 150, False), (215, 98, True), (490, 112, True)):
+    for centre, top in ((90, 138), (350, 150), (215, 98), (490, 112)):
+        main = top < 120
         summit = theme.summit if main or not theme.volcanic else ()
         peak(canvas, centre, top, theme.rock, summit, 11 if main and theme.volcanic else 0)
     return canvas
@@ -192,8 +196,9 @@ def hills(theme: Theme) -> Canvas:
     canvas = Canvas(560, HEIGHT, wrap=True)
     for seed, (level, colours) in enumerate(((172, theme.hill[1:]), (196, theme.hill[:3]))):
         tops = [int(level + 36 * noise(x / 70, 0, 8, seed + 11)) for x in range(560)]
+        density = 0.3 if theme.volcanic else 0.8
         for x in range(0, 560, 6):
-            if noise(x / 40, 3, 14, seed) > 0.55 and chance(x, seed) < (0.3 if theme.volcanic else 0.8):
+            if noise(x / 40, 3, 14, seed) > 0.55 and chance(x, seed) < density:
                 height = int(11 + (10 + 6 * seed) * chance(x))
                 (spire if theme.volcanic else pine)(
                     canvas, x, tops[x] + 4, height, [*theme.hill[1 - seed :], theme.hill[3]]

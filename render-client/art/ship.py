@@ -22,6 +22,8 @@ HULL = """
     .00112222222222222222222aaa...
     ...0011111111111111100........
 """
+BACKS = ("........3344443ggg............", "......2334444444443...........")
+BELLIES = (".011222222222222222222222aaab3", ".0011111000011111111111112aaa2")
 
 
 def ship(pose: int, paint: Ramp) -> Canvas:
@@ -44,11 +46,11 @@ def ship(pose: int, paint: Ramp) -> Canvas:
     legend = digits(STEEL, a=paint[1], b=paint[2], C=paint[3], g=BLUE[0], G=PLASMA[2])
     rows = HULL.split()
     if bank < 0:
-        rows[0] = "........3344443ggg............" if bank == -1 else "......2334444444443..........."
+        rows[0] = BACKS[-bank - 1]
         rows[1:4] = [rows[1].replace("wwGG", "GwwG"), rows[2], rows[3].replace("ggggg", "gGGGg", 1)]
     if bank > 0:
         rows[2:4] = [rows[3], rows[4]]
-        rows[4] = ".011222222222222222222222aaab3" if bank == 1 else ".0011111000011111111111112aaa2"
+        rows[4] = BELLIES[bank - 1]
     canvas.stamp(3, 5, " ".join(rows), legend)
     wing(10, (16, 14, 12, 14, 16)[pose], paint[1:] if bank <= 0 else paint)
     canvas.outline()
@@ -93,7 +95,8 @@ def weaver(frame: int) -> Canvas:
             canvas.put(8 + strand * 3 + sway, y, VIOLET[3 if y % 4 else 4])
     canvas.ball(8.5, 6, 3, 5, VIOLET[:4]).ball(8, 13, 6, 6.5, VIOLET)
     canvas.stamp(3, 1, "..3443 432221 ..1110", digits(STEEL))
-    canvas.stamp(3, 11, ".www. wkkww wkkw4 .w44.", digits(VIOLET, k=VENOM[1] if frame == 3 else INK))
+    pupil = VENOM[1] if frame == 3 else INK
+    canvas.stamp(3, 11, ".www. wkkww wkkw4 .w44.", digits(VIOLET, k=pupil))
     canvas.outline()
     return canvas.glow(3.5, 2.5, 3, 2.6, VENOM[1:]) if frame == 3 else canvas
 

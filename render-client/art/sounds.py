@@ -13,7 +13,9 @@ GAIN = 2.2  # Before a soft limit, so that no peak clips.
 def cues() -> dict[str, Samples]:
     return {
         "platformer/jump": tone(reed, 62, 0.14, 0.16, glide=14),
-        "platformer/pad": mix((0, tone(flute, 48, 0.3, 0.3, 28)), (0.05, tone(reed, 55, 0.25, 0.1, 24))),
+        "platformer/pad": mix(
+            (0, tone(flute, 48, 0.3, 0.3, 28)), (0.05, tone(reed, 55, 0.25, 0.1, 24))
+        ),
         "platformer/hit": mix((0, tone(reed, 64, 0.22, 0.25, -20)), (0, hiss(0.1, 0.3, 0.5))),
         "platformer/splash": mix((0, hiss(0.45, 0.3, 0.35)), (0, tone(flute, 70, 0.12, 0.2, -22))),
         "platformer/life_lost": run(reed, [71, 68, 64, 59], 0.09, 0.2),
@@ -44,7 +46,8 @@ def music() -> dict[str, Samples]:
             0.54,
             [f, c, d_minor, b_flat, f, c, b_flat, c],
             """72 - 69 72 77 - 76 77  79 - - 76 72 - - -  74 - 77 74 69 - 72 74  70 - - 74 77 - - -
-               81 - 79 77 72 - 77 -  76 - 79 - 84 - 79 -  82 81 77 - 74 - 77 -  79 - - - 76 - 67 -""",
+               81 - 79 77 72 - 77 -  76 - 79 - 84 - 79 -  82 81 77 - 74 - 77 -
+               79 - - - 76 - 67 -""",
             flute,
         ),
         "platformer/volcano/music": song(
