@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <compare>
 #include <cstdint>
 
@@ -26,6 +27,12 @@ struct Ip {
         if (is_v4()) return prefix;
         for (std::size_t i = 8; i < prefix.bytes.size(); ++i) prefix.bytes[i] = 0;
         return prefix;
+    }
+    // As two words: the default calls memcmp, several times for each datagram.
+    constexpr bool operator==(const Ip& other) const {
+        const auto mine = std::bit_cast<std::array<std::uint64_t, 2>>(bytes);
+        const auto theirs = std::bit_cast<std::array<std::uint64_t, 2>>(other.bytes);
+        return mine[0] == theirs[0] && mine[1] == theirs[1];
     }
     auto operator<=>(const Ip&) const = default;
 };

@@ -4,8 +4,8 @@
 server_packages=(g++ cmake ninja-build pkg-config libboost-dev libflatbuffers-dev
     flatbuffers-compiler libspdlog-dev libfmt-dev libcli11-dev libtomlplusplus-dev libsodium-dev
     libzstd-dev libxxhash-dev nlohmann-json3-dev libutfcpp-dev libcpp-jwt-dev libssl-dev
-    prometheus-cpp-dev libcivetweb-dev libcurl4-openssl-dev zlib1g-dev)
-build_packages=("${server_packages[@]}" libsfml-dev catch2 python3)
+    prometheus-cpp-dev liburiparser-dev)
+build_packages=("${server_packages[@]}" libsfml-dev libxcb1-dev catch2 python3)
 test_packages=(xvfb xauth xdotool libgl1-mesa-dri)
 clang_packages=(clang-19 libclang-rt-19-dev)
 lint_packages=(clang-format-19 clang-tidy-19)

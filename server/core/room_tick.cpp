@@ -169,10 +169,11 @@ void Room::broadcast(Time now) {
         stats.snapshots[static_cast<std::size_t>(sent.kind)].add();
         stats.entities_deferred.add(sent.entities_deferred);
         stats.cues_dropped.add(sent.cues_dropped);
-        // A link with no room for a snapshot has none for a view.
-        if (session->predicts && sent.kind != SnapshotKind::none &&
-            session->view.check(*world_, session->watched, tick_, session->expected_view_hash, link,
-                                context_.view_scratch)) {
+        if (!session->predicts) continue;
+        const std::size_t view_bytes =
+            session->view.check(*world_, session->watched, tick_, session->expected_view_hash,
+                                sent.kind != SnapshotKind::none, link, context_.view_scratch);
+        if (view_bytes > 0) {
             stats.exact_views.add();
         }
     }

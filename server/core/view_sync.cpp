@@ -14,21 +14,23 @@ constexpr std::size_t max_view_parts = 32;
 
 }  // namespace
 
-bool ViewSync::check(const Simulation& world, Slot slot, Tick tick, std::uint32_t expected_hash,
-                     Link& link, Scratch& scratch) {
-    if (sent_at_ >= 0 && tick - sent_at_ < ticks_between_views) return false;
+std::size_t ViewSync::check(const Simulation& world, Slot slot, Tick tick,
+                            std::uint32_t expected_hash, bool link_has_room, Link& link,
+                            Scratch& scratch) {
+    const bool may_send = link_has_room && (sent_at_ < 0 || tick - sent_at_ >= ticks_between_views);
     const bool recently_agreed = agreed_at_ >= 0 && tick - agreed_at_ < max_ticks_unchecked;
-    if (expected_hash == 0 && recently_agreed) return false;
+    if (expected_hash == 0 && (recently_agreed || !may_send)) return 0;
 
     scratch.view.clear();
     world.save_view(slot, scratch.view);
     if (expected_hash == (static_cast<std::uint32_t>(scratch.view.hash()) | 1)) {
         agreed_at_ = tick;
-        return false;
+        return 0;
     }
+    if (!may_send) return 0;
     send(scratch.view.bytes(), tick, link, scratch.builder);
     sent_at_ = tick;
-    return true;
+    return scratch.view.bytes().size();
 }
 
 void ViewSync::send(Bytes view, Tick tick, Link& link,

@@ -18,10 +18,9 @@ public:
 
     explicit ViewSync(std::uint32_t epoch = 0) : epoch_(epoch) {}
 
-    // After each step. `expected_hash` is 0 if the client's did not arrive. True if a view was
-    // sent.
-    bool check(const Simulation& world, Slot slot, Tick tick, std::uint32_t expected_hash,
-               Link& link, Scratch& scratch);
+    // After each step. `expected_hash` is 0 if the client's did not arrive. Returns the bytes sent.
+    std::size_t check(const Simulation& world, Slot slot, Tick tick, std::uint32_t expected_hash,
+                      bool link_has_room, Link& link, Scratch& scratch);
 
 private:
     void send(Bytes view, Tick tick, Link& link, flatbuffers::FlatBufferBuilder& builder) const;

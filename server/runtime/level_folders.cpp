@@ -14,7 +14,13 @@ namespace fs = std::filesystem;
 LevelFolders::LevelFolders(Games games, std::vector<fs::path> folders,
                            const std::string& default_level)
     : games_(std::move(games)), folders_(std::move(folders)), default_name_(default_level) {
-    if (const fs::path file = default_level; file.has_parent_path() || fs::is_regular_file(file)) {
+    if (default_level.empty()) {
+        const auto found = refresh();
+        if (found->levels.empty())
+            throw std::runtime_error("there are no levels: name one with --level");
+        default_name_ = found->find("arena") ? "arena" : found->levels.begin()->first;
+    } else if (const fs::path file = default_level;
+               file.has_parent_path() || fs::is_regular_file(file)) {
         default_file_ = file;
         default_name_ = file.stem();
     } else if (file.extension() == ".toml") {
@@ -56,7 +62,7 @@ std::shared_ptr<const LevelSet> LevelFolders::refresh() {
     // An editor may have taken the file away for a moment, and rooms still need a default.
     if (auto kept = current_->find(default_name_)) set->levels.try_emplace(default_name_, kept);
 
-    if (set->levels != current_->levels) {
+    if (set->levels != current_->levels || set->default_name != current_->default_name) {
         warn_of_missing_successors(*set);
         current_ = std::move(set);
     }

@@ -16,6 +16,7 @@ public:
 
     // A later folder's level hides an earlier one of the same name. `default_level` is a name, or a
     // file, whose chain of next levels is then looked for beside it. Throws if that does not load.
+    // Empty means "arena", or without one the first by name.
     LevelFolders(Games games, std::vector<std::filesystem::path> folders,
                  const std::string& default_level);
 

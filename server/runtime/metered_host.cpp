@@ -25,6 +25,7 @@ Time MeteredHost::advance(Time now) {
         }
         tick_work_ += std::chrono::steady_clock::now() - began;
     }
+    deadline_.store(deadline, std::memory_order_relaxed);
     if (deadline == never) {
         // With no room to wake the thread, nothing would ever take a verdict back.
         load_.store(0, std::memory_order_relaxed);

@@ -30,6 +30,10 @@ public:
     // The time spent on all of the thread's rooms in one 60th of a second.
     [[nodiscard]] const DurationHistogram& tick_work() const { return tick_works_; }
     [[nodiscard]] double load() const { return load_.load(std::memory_order_relaxed); }
+    // False once the rooms have waited a second for their tick. A thread without rooms is healthy.
+    [[nodiscard]] bool ticking(Time now) const {
+        return now - std::chrono::seconds{1} < deadline_.load(std::memory_order_relaxed);
+    }
 
 private:
     void measure_load(Time now);
@@ -42,6 +46,7 @@ private:
     Time load_measured_{};
     Duration cpu_measured_{};
     std::atomic<double> load_{0};
+    std::atomic<Time> deadline_{never};
 };
 
 }  // namespace tickline

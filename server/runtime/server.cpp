@@ -1,5 +1,6 @@
 #include "server/runtime/server.hpp"
 
+#include <algorithm>
 #include <latch>
 
 #include "server/runtime/event_log.hpp"
@@ -70,6 +71,41 @@ void Server::post(std::size_t thread, Work work) {
 
 void Server::post_to_room(std::string_view room, Work work) {
     post(thread_of_room(room, threads()), std::move(work));
+}
+
+std::vector<RoomInfo> Server::rooms() {
+    // A few at a time, so that no tick waits behind a long list.
+    constexpr std::size_t rooms_at_once = 32;
+    std::vector<RoomInfo> all;
+    for (std::size_t thread = 0; thread < threads(); ++thread) {
+        const auto names = std::make_shared<const std::vector<std::string>>(
+            ask(thread, [](Host& host, Time) { return host.room_names(); }));
+        for (std::size_t first = 0; first < names->size(); first += rooms_at_once) {
+            std::vector<RoomInfo> some = ask(thread, [names, first](Host& host, Time) {
+                std::vector<RoomInfo> found;
+                for (std::size_t i = first; i < std::min(first + rooms_at_once, names->size());
+                     ++i) {
+                    if (auto info = host.inspect((*names)[i])) found.push_back(std::move(*info));
+                }
+                return found;
+            });
+            std::ranges::move(some, std::back_inserter(all));
+        }
+    }
+    std::ranges::sort(all, {}, [](const RoomInfo& info) -> auto& { return info.charter.name; });
+    return all;
+}
+
+void Server::drain(Time deadline, const std::optional<Redirect>& successor) {
+    draining_ = true;
+    for (std::size_t thread = 0; thread < threads(); ++thread) {
+        post(thread, [=](Host& host, Time) { host.drain(deadline, successor); });
+    }
+}
+
+bool Server::ticking() const {
+    const Time now = std::chrono::steady_clock::now();
+    return std::ranges::all_of(hosts_, [&](const auto& host) { return host->ticking(now); });
 }
 
 void Server::refresh_levels() {

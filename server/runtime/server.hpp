@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <mutex>
 
 #include "server/runtime/level_folders.hpp"
@@ -43,6 +44,31 @@ public:
     // Any thread may call the rest. See Shell::post for when work runs.
     void post(std::size_t thread, Work work);
     void post_to_room(std::string_view room, Work work);
+    // Runs `work(Host&, Time)` on the thread and waits for its result. Throws what it throws, or
+    // std::runtime_error if the thread does not answer; the work may then still run later, so it
+    // must own what it uses. Never from a worker's thread.
+    template <class Function>
+    auto ask(std::size_t thread, Function work) {
+        using Task = std::packaged_task<std::invoke_result_t<Function, Host&, Time>(Host&, Time)>;
+        const auto task = std::make_shared<Task>(std::move(work));
+        auto result = task->get_future();
+        post(thread, [task](Host& host, Time now) { (*task)(host, now); });
+        if (result.wait_for(std::chrono::seconds{10}) != std::future_status::ready) {
+            throw std::runtime_error("a room thread does not answer");
+        }
+        return result.get();
+    }
+    template <class Function>
+    auto ask_room(std::string_view room, Function work) {
+        return ask(thread_of_room(room, threads()), std::move(work));
+    }
+    // Every room, by name.
+    std::vector<RoomInfo> rooms();
+    // See Host::drain.
+    void drain(Time deadline, const std::optional<Redirect>& successor = {});
+    [[nodiscard]] bool draining() const { return draining_; }
+    // Whether every thread that has rooms is stepping them.
+    [[nodiscard]] bool ticking() const;
     // Reads edited levels, and gives them to every Host ahead of any work posted afterwards.
     void refresh_levels();
 
@@ -53,6 +79,7 @@ public:
     [[nodiscard]] const Office& office() const { return office_; }
 
 private:
+    std::atomic<bool> draining_{false};
     std::mutex levels_mutex_;
     LevelFolders levels_;
     std::shared_ptr<Occupancy> occupancy_ = std::make_shared<Occupancy>();

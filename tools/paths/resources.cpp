@@ -4,14 +4,11 @@
 #include <stdexcept>
 
 namespace tickline {
-namespace {
 
-std::filesystem::path path_from_environment(const char* name) {
+std::string from_environment(const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
 }
-
-}  // namespace
 
 std::filesystem::path resource_dir() {
     const auto program = std::filesystem::canonical("/proc/self/exe");
@@ -20,10 +17,11 @@ std::filesystem::path resource_dir() {
 
 std::filesystem::path default_data_dir() {
     // The XDG specification says to ignore a relative path.
-    if (const auto state = path_from_environment("XDG_STATE_HOME"); state.is_absolute()) {
+    if (const std::filesystem::path state = from_environment("XDG_STATE_HOME");
+        state.is_absolute()) {
         return state / "tickline";
     }
-    if (const auto home = path_from_environment("HOME"); home.is_absolute()) {
+    if (const std::filesystem::path home = from_environment("HOME"); home.is_absolute()) {
         return home / ".local" / "state" / "tickline";
     }
     throw std::runtime_error("neither XDG_STATE_HOME nor HOME is set: name a folder with --data");

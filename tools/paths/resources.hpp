@@ -4,6 +4,9 @@
 
 namespace tickline {
 
+// Empty if the variable is not set.
+std::string from_environment(const char* name);
+
 // Holds levels/, assets/ and web/. It is ../share/tickline, seen from the running program.
 std::filesystem::path resource_dir();
 

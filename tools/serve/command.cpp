@@ -1,29 +1,129 @@
+// Puts the server's parts together, in the order in which they depend on each other.
+
 #include "tools/serve/command.hpp"
 
-#include "tools/serve/serve.hpp"
+#include <sodium.h>
+#include <spdlog/spdlog.h>
+
+#include <csignal>
+
+#include "server/core/secrets.hpp"
+#include "server/http/api.hpp"
+#include "server/http/listener.hpp"
+#include "server/shell/key_file.hpp"
+#include "tools/paths/admin_access.hpp"
+#include "tools/serve/announcement.hpp"
+#include "tools/serve/configuration.hpp"
 
 namespace tickline {
+namespace {
+
+// Before any thread starts, so that all inherit it and only sigwait sees the signals.
+sigset_t block_stop_signals() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    // A shell starts background jobs with SIGINT ignored, and sigwait may then never see it.
+    std::signal(SIGINT, SIG_DFL);
+    std::signal(SIGPIPE, SIG_IGN);
+    return signals;
+}
+
+std::string stored_admin_token(const std::filesystem::path& data_dir) {
+    if (auto token = read_word(data_dir / admin_token_file)) return *token;
+    Entropy entropy = Entropy::from_system();
+    const auto bytes = draw<Digest>(entropy);
+    std::array<char, (2 * sizeof bytes) + 1> digits{};
+    const std::string token =
+        sodium_bin2hex(digits.data(), digits.size(), bytes.data(), bytes.size());
+    write_private(data_dir / admin_token_file, token);
+    return token;
+}
+
+Redirect way_to(const Server& server, const Configuration& config) {
+    const Address bound = server.shell().address();
+    HostPort where = config.public_address.value_or(HostPort{to_string(local_view_of(bound).ip)});
+    if (where.port == 0) where.port = bound.port;
+    return {to_string(where), config.server.key.public_key};
+}
+
+// Posted before the threads start, so that no resume arrives ahead of its room.
+void restore(Server& server, const Recovered& recovered) {
+    for (const MovedRoom& moved : recovered.moved) {
+        server.post_to_room(moved.charter.name, [moved](Host& host, Time now) {
+            host.hand_over(moved.charter.name, moved.redirect, now);
+        });
+    }
+    for (const RoomImage& image : recovered.rooms) {
+        server.post_to_room(image.charter.name, [image](Host& host, Time now) {
+            try {
+                host.adopt(image, now);
+            } catch (const std::exception& error) {
+                spdlog::error("room {:?} cannot go on: {}", image.charter.name, error.what());
+            }
+        });
+    }
+    if (!recovered.rooms.empty()) spdlog::info("Recovered {} rooms", recovered.rooms.size());
+}
+
+int serve(Configuration config) {
+    const sigset_t stop_signals = block_stop_signals();
+    const Logging logging{config.log};
+    JournalStore store{config.store};
+    const std::filesystem::path& data_dir = config.store.data_dir;
+    config.server.key = load_or_create_key(data_dir / "server.key");
+    if (config.record) config.server.journal = &store.journal();
+    Feed feed{data_dir / "events.jsonl"};
+
+    Server server{config.server};
+    server.subscribe([&](const RoomEvent& event) { feed.add(event); });
+    const Api api{.server = server,
+                  .feed = feed,
+                  .store = config.record ? &store : nullptr,
+                  .admin_token = config.admin_token.empty() ? stored_admin_token(data_dir)
+                                                            : config.admin_token,
+                  .self = way_to(server, config)};
+    std::optional<HttpListener> http;
+    if (config.http) {
+        http.emplace(*config.http);
+        const std::string url = "http://" + to_string(local_view_of(http->address()));
+        if (read_word(data_dir / admin_url_file) != url)
+            write_private(data_dir / admin_url_file, url);
+    }
+
+    // Every port is bound by now, so a start that is going to fail has not touched the rooms.
+    if (config.record) restore(server, store.start(config.server.games));
+    server.start();
+    if (http) {
+        http->start({[&](const HttpRequest& request) { return answer(api, request); },
+                     [&](const HttpRequest& request) { return is_from_admin(api, request); }});
+    }
+    fmt::print("{}", to_string(Announcement{server.shell().address(), api.self,
+                                            http ? std::optional{http->address()} : std::nullopt,
+                                            data_dir}));
+    std::fflush(stdout);
+
+    int signal = 0;
+    sigwait(&stop_signals, &signal);
+    const bool suspend = signal == SIGTERM && config.record;
+    spdlog::info("Stopping: {}",
+                 suspend ? "the rooms are kept for the next start" : "closing all rooms");
+    http.reset();
+    server.stop(suspend ? RoomEnd::suspended : RoomEnd::closed);
+    store.stop();
+    return exit_done;
+}
+
+}  // namespace
 
 Command serve_command(const Games& games) {
     const auto settings = std::make_shared<ServeSettings>();
-    ServeSettings& s = *settings;
-    using Range = Option::Range;
     return {.name = "serve",
             .help = "Host rooms",
-            .options =
-                {{"--listen", &s.listen, "The UDP address to bind", "HOST:PORT"},
-                 {"--http", &s.http, "The operator's HTTP address", "HOST:PORT"},
-                 {"--data", &s.data, "Keys and recordings (default: the XDG state folder)", "DIR"},
-                 {"--level", &s.level, "The level of new rooms: a file, or a level's name", "FILE"},
-                 {"--levels", &s.level_folders, "More levels to offer", "DIR"},
-                 {"--threads", &s.threads, "Threads that run rooms", "N", Range{1, 64}},
-                 {"--max-rooms", &s.max_rooms, "Rooms at once", "N", Range{1, 100'000}},
-                 {"--max-clients", &s.max_clients, "Clients at once", "N", Range{1, 1'000'000}},
-                 {"--max-players", &s.max_players, "Players in a room", "N", Range{1, max_players}},
-                 {"--keep-mb", &s.keep_mb, "Disk space for recordings", "MB", Range{1, 1e9}},
-                 {"--keep-days", &s.keep_days, "Age at which recordings are deleted", "DAYS",
-                  Range{0, 36'500}}},
-            .run = [settings, games] { return serve(*settings, games); },
+            .options = serve_options(*settings),
+            .run = [settings, games] { return serve(Configuration{*settings, games}); },
             .configurable = true};
 }
 

@@ -1,0 +1,1 @@
+tickline_test(runtime tickline_server_runtime tickline_platformer spdlog::spdlog)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "protocol/udp/host_port.hpp"
+#include "server/core/room_image.hpp"
+
+namespace tickline {
+
+// The address at which this machine reaches a socket bound to `bound`.
+Address local_view_of(Address bound);
+
+struct Announcement {
+    Address udp;
+    Redirect self;
+    std::optional<Address> http;
+    std::string data_dir;
+};
+
+// How to join, and which ports to open. Scripts wait for its "Listening on UDP:" line.
+std::string to_string(const Announcement& announcement);
+
+}  // namespace tickline

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "protocol/udp/host_port.hpp"
+#include "server/journal/store.hpp"
+#include "server/runtime/logging.hpp"
+#include "server/runtime/server.hpp"
+#include "tools/serve/settings.hpp"
+
+namespace tickline {
+
+// The settings as each part of the server wants them.
+struct Configuration {
+    // Throws a UsageError that names the setting at fault. Nothing has been touched by then.
+    Configuration(const ServeSettings& settings, const Games& games);
+
+    LogOptions log;
+    StoreOptions store;
+    bool record = true;
+    ServerOptions server;  // Without the key and the journal, which come from the data folder.
+    std::optional<HostPort> public_address;
+    std::optional<Address> http;
+    std::string admin_token;
+};
+
+}  // namespace tickline
