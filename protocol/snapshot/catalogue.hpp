@@ -3,21 +3,20 @@
 // What a room needs in order to send subsets: when each unit last changed, whose turn it is, and
 // the bits already encoded for another client.
 
+#include <utility>
+
 #include "protocol/snapshot/bits.hpp"
 #include "protocol/snapshot/history.hpp"
+#include "protocol/snapshot/urgency.hpp"
 
 namespace tickline::snapshot {
 
 // A family or a row. One that has been removed is a unit too, and its removal is its last change.
 struct Unit {
-    Tick changed_at = 0;
-    std::int32_t x = 0;  // Where a family is or last was.
-    std::int32_t y = 0;
     std::uint32_t digest = 0;
-    std::uint32_t records = 0;  // This tick's first encoding, counted from 1.
+    std::uint32_t records = 0;  // This tick's latest encoding, counted from 1.
     std::uint16_t first = 0;    // Index into the newest frame's entities or rows.
-    std::uint8_t size = 0;      // 0 once removed.
-    bool is_player = false;
+    std::uint8_t generation = 0;
 };
 
 // Whom a subset is for.
@@ -29,32 +28,30 @@ struct Interest {
 class Catalogue {
 public:
     explicit Catalogue(const History& history);
-    void update(const History& history);  // After each History::record.
+    void update();  // After each History::record.
 
     [[nodiscard]] const Unit& unit(Key key) const { return units_[key]; }
-    [[nodiscard]] std::span<const Key> keys() const { return keys_; }  // Ascending.
+    // 1 for each unit that a client may have heard of.
+    [[nodiscard]] const Column<std::uint8_t>& used() const { return used_; }
+    [[nodiscard]] const Column<std::uint8_t>& sizes() const { return sizes_; }  // 0 once removed.
+    // The low half of the tick.
+    [[nodiscard]] const Column<std::uint32_t>& changed_at() const { return changed_at_; }
+    [[nodiscard]] Entities family(Key key) const;
 
-    struct Ranking {
-        std::span<const Key> keys;  // Most urgent first. Valid until the next ranking.
-        std::size_t own = 0;        // The first so many are the watched player's.
-    };
-    // Orders the units for which `wanted(key)` holds, after the watched player's.
-    Ranking rank(const History& history, const Interest& interest, const auto& wanted) {
-        candidates_.resize(keys_.size());
-        std::size_t count = 0;
-        for (const Key key : keys_) {
-            candidates_[count] = key;
-            count += wanted(key) ? 1U : 0U;
+    // Calls `take(key, must)` until it refuses: first with the watched player's family, then with
+    // the units whose `wanted` is 1, by urgency. `must` is set up to the first of the other units,
+    // which may overdraw a budget, or a large family would never be sent. True if all were taken.
+    bool offer(const Interest& interest, Column<std::uint8_t>& wanted, const auto& take) {
+        for (const Key key : rank(interest, wanted)) {
+            if (key < key_count && !take(key, true)) return false;
         }
-        return sort(history, interest, std::span{candidates_}.first(count));
+        bool first = true;
+        return urgency_.offer([&](Key key) { return take(key, std::exchange(first, false)); });
     }
 
     // A unit against its state `age` ticks ago, or against nothing for 0.
-    BitStore::Entry encode(const History& history, Key key, unsigned age);
+    BitStore::Entry encode(Key key, unsigned age);
     [[nodiscard]] BitSpan bits(BitStore::Entry entry) const { return store_[entry]; }
-
-    // Room for one subset's choice, which each client uses in turn.
-    std::array<BitStore::Entry, key_count> chosen;
 
 private:
     struct Record {
@@ -63,14 +60,19 @@ private:
         unsigned age = 0;
     };
 
-    void describe(const History& history, const Frame& before);
-    Ranking sort(const History& history, const Interest& interest, std::span<const Key> keys);
+    void describe(const Frame& before);
+    // Returns the keys that go before all others, with key_count for none.
+    std::array<Key, 2> rank(const Interest& interest, Column<std::uint8_t>& wanted);
+    [[nodiscard]] Entities old_family(Key key, unsigned age) const;
 
-    std::array<Unit, key_count> units_;
-    std::vector<Key> keys_;
-    std::vector<Key> candidates_;
-    std::vector<std::uint8_t> ranks_;
-    std::vector<Key> ranked_;
+    const History* history_;
+    Column<Unit> units_;
+    Column<std::uint8_t> used_{};
+    Column<std::uint8_t> sizes_{};
+    Column<std::uint32_t> changed_at_{};
+    Urgency urgency_;
+    // Each frame's Unit::first by id, since a search through a frame long out of the cache is slow.
+    std::array<std::vector<std::uint16_t>, history_ticks> old_firsts_;
     std::vector<Record> records_;
     BitStore store_;
 };

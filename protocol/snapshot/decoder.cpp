@@ -102,6 +102,10 @@ const SnapshotDecoder::Held* SnapshotDecoder::baseline(Tick tick, unsigned age) 
     static const Held nothing{};
     if (age == 0) return &nothing;
     const auto held = std::span{held_}.first(held_count_);
+    // Unless a snapshot has been lost since, it lies `age` places back.
+    if (age <= held.size() && held[held.size() - age].frame.tick == tick - age) {
+        return &held[held.size() - age];
+    }
     const auto tick_of = [](const Held& one) { return one.frame.tick; };
     const auto found = std::ranges::lower_bound(held, tick - age, {}, tick_of);
     return found != held.end() && tick_of(*found) == tick - age ? &*found : nullptr;

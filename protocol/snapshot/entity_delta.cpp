@@ -24,7 +24,6 @@ struct Orders {
 };
 
 Orders orders_for(unsigned age) {
-    if (age <= 1) return {2, 0};
     if (age <= 3) return {2, 0};
     if (age <= 6) return {3, 2};
     if (age <= 12) return {3, 3};

@@ -4,8 +4,10 @@
 
 namespace tickline::snapshot {
 
-Entities Frame::family(EntityId root) const {
-    const auto found = std::ranges::lower_bound(entities, root, {}, &EntityState::id);
+Entities Frame::family(EntityId root, std::size_t hint) const {
+    const auto found = hint < entities.size() && entities[hint].id == root
+                           ? entities.begin() + static_cast<std::ptrdiff_t>(hint)
+                           : std::ranges::lower_bound(entities, root, {}, &EntityState::id);
     if (found == entities.end() || found->id != root || !found->is_root()) return {};
     return first_family({found, entities.end()});
 }

@@ -36,6 +36,10 @@ inline constexpr Tick tick_limit = Tick{1} << 62;
 // in one message.
 inline constexpr std::size_t max_family_size = 16;
 
+constexpr std::size_t ring_index(Tick tick) {
+    return static_cast<std::size_t>(tick) % history_ticks;
+}
+
 constexpr std::int16_t wrap_angle(std::int64_t steps) {
     constexpr int half = steps_per_turn / 2;
     if (steps >= -half && steps < half) [[likely]] {
@@ -100,8 +104,8 @@ struct Frame {
     std::vector<EntityState> entities;  // In a Scene's order.
     std::vector<Row> rows;
 
-    // Empty unless the frame has such a root.
-    [[nodiscard]] Entities family(EntityId root) const;
+    // Empty unless the frame has such a root. `hint` is the index at which to look first.
+    [[nodiscard]] Entities family(EntityId root, std::size_t hint = 0) const;
     [[nodiscard]] const Row* row(Slot slot) const;
     [[nodiscard]] bool well_formed() const;
     [[nodiscard]] std::uint32_t digest() const;

@@ -149,6 +149,7 @@ struct FullWriter::Draft {
 
 FullWriter::FullWriter() : draft_(std::make_unique<Draft>()) {
     draft_->cues.reserve(max_full_cues);
+    draft_->cuts.reserve(max_full_parts);
 }
 
 FullWriter::~FullWriter() = default;
@@ -161,31 +162,30 @@ void FullWriter::choose_all(const Frame& frame) {
 
 std::size_t FullWriter::choose_subset(const History& history, Catalogue& catalogue,
                                       const Interest& interest, std::size_t limit_bytes) {
-    const auto live = [&](Key key) { return catalogue.unit(key).size > 0; };
-    const auto [ranked, own] = catalogue.rank(history, interest, live);
+    Column<std::uint8_t> live;
+    std::ranges::transform(catalogue.sizes(), live.begin(), [](auto size) { return size > 0; });
     KeySet chosen;
     std::size_t bytes = 0;
-    for (std::size_t taken = 0; taken < ranked.size(); ++taken) {
-        const Key key = ranked[taken];
+    catalogue.offer(interest, live, [&](Key key, bool must) {
         bytes +=
-            is_family(key) ? catalogue.unit(key).size * sizeof(wire::Entity) : sizeof(wire::Player);
-        if (bytes > limit_bytes && taken > own) break;
+            is_family(key) ? catalogue.sizes()[key] * sizeof(wire::Entity) : sizeof(wire::Player);
+        if (bytes > limit_bytes && !must) return false;
         chosen.add(key);
-    }
+        return true;
+    });
 
     const Frame& frame = history.newest();
     draft_->begin(true);
-    for (const Key key : catalogue.keys()) {
-        const Unit& unit = catalogue.unit(key);
-        if (unit.size == 0) continue;
-        if (is_family(key)) {
-            set_bit(draft_->live_roots, key);
-            if (chosen.has(key))
-                draft_->add(Entities{frame.entities}.subspan(unit.first, unit.size));
-        } else {
-            set_bit(draft_->live_slots, slot_of_key(key));
-            if (chosen.has(key)) draft_->add(frame.rows[unit.first]);
-        }
+    draft_->entities.reserve((limit_bytes / sizeof(wire::Entity)) + (2 * max_family_size));
+    draft_->players.reserve(frame.rows.size());
+    for (const EntityState& entity : frame.entities) {
+        if (!entity.is_root()) continue;
+        set_bit(draft_->live_roots, entity.id);
+        if (chosen.has(entity.id)) draft_->add(catalogue.family(entity.id));
+    }
+    for (const Row& row : frame.rows) {
+        set_bit(draft_->live_slots, row.slot);
+        if (chosen.has(key_of_slot(row.slot))) draft_->add(row);
     }
     return frame.entities.size() - draft_->entities.size();
 }

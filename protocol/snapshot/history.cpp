@@ -9,7 +9,7 @@
 namespace tickline::snapshot {
 namespace {
 
-constexpr std::size_t usual_cues_held = 128;
+constexpr std::size_t usual_cues_per_player = 8;  // During a history.
 
 // Rounds up by a quarter at most, so that a scene that grows by little seldom allocates.
 std::size_t with_headroom(std::size_t size) {
@@ -35,7 +35,7 @@ void History::record(Tick tick, const Scene& scene, std::span<const Cue> cues) {
     previous_tick_ = std::exchange(tick_, tick);
     reserve_for(scene);
     const Frame& before = previous();
-    RecordedFrame& frame = frames_[index_of(tick)];
+    RecordedFrame& frame = frames_[ring_index(tick)];
     frame.tick = tick;
     frame.round = {scene.phase, scene.seconds_left};
     record_entities(scene, before, frame);
@@ -63,13 +63,14 @@ const RecordedFrame& History::previous() const {
 }
 
 unsigned History::age_of(Tick tick) const {
-    const bool held = tick >= 0 && tick_ - tick <= max_age && frames_[index_of(tick)].tick == tick;
+    const bool held =
+        tick >= 0 && tick_ - tick <= max_age && frames_[ring_index(tick)].tick == tick;
     return held ? static_cast<unsigned>(tick_ - tick) : 0;
 }
 
 // All frames grow at once. One by one, each tick of the next second would allocate.
 void History::reserve_for(const Scene& scene) {
-    const RecordedFrame& next = frames_[index_of(tick_)];
+    const RecordedFrame& next = frames_[ring_index(tick_)];
     if (scene.entities.size() <= next.entities.capacity() &&
         scene.players.size() <= next.rows.capacity()) {
         return;
@@ -79,7 +80,7 @@ void History::reserve_for(const Scene& scene) {
         frame.rows.reserve(with_headroom(scene.players.size()));
         frame.views.reserve(with_headroom(scene.players.size()));
     }
-    cues_.reserve(usual_cues_held);
+    cues_.reserve(usual_cues_per_player * with_headroom(scene.players.size()));
 }
 
 void History::record_entities(const Scene& scene, const Frame& before, Frame& frame) {

@@ -31,13 +31,13 @@ public:
     void clear();
 
     [[nodiscard]] Tick tick() const { return tick_; }  // -1 while empty.
-    [[nodiscard]] const RecordedFrame& newest() const { return frames_[index_of(tick_)]; }
+    [[nodiscard]] const RecordedFrame& newest() const { return frames_[ring_index(tick_)]; }
     [[nodiscard]] const RecordedFrame& previous() const;  // Empty if there is none.
     // 0 if that tick's frame is not held.
     [[nodiscard]] unsigned age_of(Tick tick) const;
     // For an age from age_of(). 0 gives an empty frame.
     [[nodiscard]] const RecordedFrame& baseline(unsigned age) const {
-        return age == 0 ? empty_ : frames_[index_of(tick_ - age)];
+        return age == 0 ? empty_ : frames_[ring_index(tick_ - age)];
     }
     // Every unit that a client may have heard of.
     [[nodiscard]] const KeySet& keys_used() const { return keys_used_; }
@@ -47,9 +47,6 @@ public:
     CueChoice choose_cues(const CueRequest& request);
 
 private:
-    static std::size_t index_of(Tick tick) {
-        return static_cast<std::size_t>(tick) % history_ticks;
-    }
     void reserve_for(const Scene& scene);
     void record_entities(const Scene& scene, const Frame& before, Frame& frame);
     void record_cues(std::span<const Cue> cues);

@@ -7,12 +7,14 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::int32_t min_rate = 1000;
+constexpr std::uint32_t min_budget = 1000;
+constexpr std::int32_t min_rate = 500;
 constexpr std::size_t channel_overhead_bytes = 24;
 // The least delay of several acknowledgements is free of jitter and of the client's frame rate.
 constexpr Duration review_period = 200ms;
 constexpr std::uint32_t samples_per_review = 4;
 constexpr Duration tolerated_queue = 70ms;
+constexpr Duration long_queue = 250ms;
 constexpr Duration clear_change = 20ms;
 
 }  // namespace
@@ -20,7 +22,7 @@ constexpr Duration clear_change = 20ms;
 Pacer::Pacer(std::uint32_t max_bytes_per_second) {
     if (max_bytes_per_second == 0) return;
     budget_ = rate_ = static_cast<std::int32_t>(
-        std::clamp<std::uint32_t>(max_bytes_per_second, min_rate, unlimited));
+        std::clamp<std::uint32_t>(max_bytes_per_second, min_budget, unlimited));
 }
 
 bool Pacer::may_send(std::int32_t cap) {
@@ -40,16 +42,23 @@ void Pacer::on_acknowledged(Tick tick, unsigned delivered, Duration delay, Time 
     if (since_ == never) {
         since_ = now;
         path_delay_ = delay;
+        // What was sent while the link was unknown has arrived, and is owed only to a budget.
+        if (budget_ == unlimited) credit_ = 0;
         return;
     }
     least_delay_ = std::min(least_delay_, delay);
     delivered_ += delivered;
-    if (++samples_ < samples_per_review || now - since_ < review_period) return;
+    const std::uint32_t needed = is_overdue(least_delay_) ? 2 : samples_per_review;
+    if (++samples_ < needed || now - since_ < review_period) return;
     review(least_delay_, now - since_, tick);
     last_delay_ = least_delay_;
     since_ = now;
     least_delay_ = Duration::max();
     samples_ = delivered_ = 0;
+}
+
+bool Pacer::is_overdue(Duration age) const {
+    return age - path_delay_ > long_queue;
 }
 
 void Pacer::review(Duration delay, Duration elapsed, Tick acknowledged) {
@@ -58,33 +67,47 @@ void Pacer::review(Duration delay, Duration elapsed, Tick acknowledged) {
     if (slowed_at_ < 0) {
         if (queue > tolerated_queue) {
             rate_before_ = rate_;
-            slow_down(elapsed);
+            slow_down(queue, elapsed);
         } else {
-            // Gently near the rate that failed, then ever faster.
-            reviews_ = std::min(reviews_ + 1, 32);
-            rate_ = std::min(budget_, rate_ + (rate_ * reviews_ / 128));
+            speed_up(queue > tolerated_queue / 2 && delay > last_delay_);
         }
     } else if (queue <= tolerated_queue / 2) {
-        slowed_at_ = -1;
-        reviews_ = 0;
-    } else if (acknowledged <= slowed_at_ || delay < last_delay_ - clear_change) {
+        resume(capacity_ * 7 / 8);
+    } else if (acknowledged <= slowed_at_) {
+        capacity_ = std::max(capacity_, delivery_rate(elapsed));
+    } else if (delay < last_delay_ - clear_change) {
         reviews_ = 0;
     } else if (++reviews_ >= 2 && delay > last_delay_ + clear_change) {
-        slow_down(elapsed);
+        slow_down(queue, elapsed);
     } else if (reviews_ >= 3) {
         path_delay_ = delay;
-        rate_ = rate_before_;
-        slowed_at_ = -1;
+        resume(queue > tolerated_queue ? rate_before_ : capacity_ * 7 / 8);
     }
 }
 
-void Pacer::slow_down(Duration elapsed) {
-    const std::int64_t delivery_rate =
-        std::int64_t{delivered_} * mean_bytes_ * 1000 / (elapsed / 1ms);
-    rate_ = static_cast<std::int32_t>(std::clamp<std::int64_t>(delivery_rate * 5 / 8, min_rate,
-                                                               std::max(min_rate, rate_ * 5 / 8)));
+void Pacer::resume(std::int32_t rate) {
+    rate_ = std::max(min_rate, rate);
+    slowed_at_ = -1;
+    reviews_ = 0;
+}
+
+// Gently near the rate that failed, then ever faster.
+void Pacer::speed_up(bool warily) {
+    reviews_ = warily ? 1 : std::min(reviews_ + 1, 64);
+    rate_ = std::min(budget_, rate_ + (rate_ * reviews_ / 256));
+}
+
+void Pacer::slow_down(Duration queue, Duration elapsed) {
+    queued_bytes_ = mean_bytes_;
+    capacity_ = delivery_rate(elapsed);
+    rate_ = std::max(min_rate, queue > long_queue ? capacity_ / 4 : capacity_ * 5 / 8);
     slowed_at_ = last_sent_;
     reviews_ = 0;
+}
+
+std::int32_t Pacer::delivery_rate(Duration elapsed) const {
+    const std::int64_t rate = std::int64_t{delivered_} * queued_bytes_ * 1000 / (elapsed / 1ms);
+    return static_cast<std::int32_t>(std::min<std::int64_t>(rate, rate_before_));
 }
 
 }  // namespace tickline::snapshot

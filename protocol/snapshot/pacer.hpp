@@ -24,11 +24,16 @@ public:
     // `delivered` snapshots, of which `tick` is the newest, have just been acknowledged.
     void on_acknowledged(Tick tick, unsigned delivered, Duration delay, Time now);
 
+    // Whether a snapshot of this age should long since have been acknowledged.
+    [[nodiscard]] bool is_overdue(Duration age) const;
     [[nodiscard]] std::size_t bytes_per_second() const { return static_cast<std::size_t>(rate_); }
 
 private:
     void review(Duration delay, Duration elapsed, Tick acknowledged);
-    void slow_down(Duration elapsed);
+    void resume(std::int32_t rate);
+    void speed_up(bool warily);
+    void slow_down(Duration queue, Duration elapsed);
+    [[nodiscard]] std::int32_t delivery_rate(Duration elapsed) const;
 
     std::int32_t budget_ = unlimited;
     std::int32_t rate_ = unlimited;
@@ -46,6 +51,8 @@ private:
     Duration last_delay_ = {};
     Tick slowed_at_ = -1;  // -1 unless a queue is being drained.
     std::int32_t rate_before_ = unlimited;
+    std::int32_t queued_bytes_ = 0;  // The mean size of the snapshots in that queue.
+    std::int32_t capacity_ = 0;      // How fast they come out of it.
     std::int32_t reviews_ = 0;  // In a row: without progress while draining, else without a queue.
 };
 

@@ -11,7 +11,7 @@ void SnapshotSource::record(Tick tick, const Scene& scene, std::span<const Cue> 
     if (tick - catalogue_used_ > max_idle_ticks) {
         catalogue_.reset();
     } else {
-        catalogue_->update(history_);
+        catalogue_->update();
     }
 }
 

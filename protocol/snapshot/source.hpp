@@ -10,6 +10,10 @@ namespace tickline {
 // A room's recent scenes, and the encoding work that its clients share.
 class SnapshotSource {
 public:
+    SnapshotSource() = default;
+    SnapshotSource(const SnapshotSource&) = delete;  // The catalogue points at the history.
+    SnapshotSource& operator=(const SnapshotSource&) = delete;
+
     // Once for each tick, before the streams send. Ticks rise, and may skip. `scene` is in order
     // (see put_in_order), and no entity in it has more than 15 children.
     void record(Tick tick, const Scene& scene, std::span<const Cue> cues);

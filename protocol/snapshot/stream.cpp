@@ -13,7 +13,7 @@ constexpr std::size_t min_fulls_per_second = 15;
 constexpr std::size_t max_full_bytes = 6 * snapshot::full_part_bytes;
 constexpr Tick full_cue_ticks = 30;
 
-// Nothing is known of the link before the first acknowledgement, or once they have stopped, and
+// Nothing is known of the link before the first acknowledgement, or while they are overdue, and
 // snapshots without a baseline are large.
 constexpr Tick opening_ticks = 30;
 constexpr std::int32_t opening_rate = 32'000;
@@ -42,7 +42,6 @@ void SnapshotStream::acknowledge(Tick ack_tick, std::uint32_t ack_bits, Time now
         const auto count = static_cast<unsigned>(std::popcount(snapshot::low_bits(decoded, news)));
         pacer_.on_acknowledged(ack_tick, count, duration_of(age) + (now - time_), now);
         acked_ = ack_tick;
-        heard_at_ = tick_;
     }
     if (age > snapshot::max_age) return;
 
@@ -69,7 +68,7 @@ SnapshotSent SnapshotStream::send(SnapshotSource& source, Slot watched, const In
         watched_ = watched;
         watched_since_ = tick;
     }
-    if (!pacer_.may_send(rate_cap(tick)) || link.backed_up()) return {};
+    if (!pacer_.may_send(rate_cap()) || link.backed_up()) return {};
 
     const snapshot::RecordedFrame& frame = source.history_.newest();
     const snapshot::Personal personal{report, watched, frame.view(watched), frame.round};
@@ -80,10 +79,12 @@ SnapshotSent SnapshotStream::send(SnapshotSource& source, Slot watched, const In
     return sent;
 }
 
-std::int32_t SnapshotStream::rate_cap(Tick tick) const {
-    if (acked_ < 0 && tick - first_tick_ < opening_ticks) return opening_rate;
-    if (acked_ >= 0 && tick - heard_at_ > snapshot::max_age) return unheard_rate;
-    return snapshot::Pacer::unlimited;
+std::int32_t SnapshotStream::rate_cap() const {
+    if (acked_ < 0) {
+        return tick_ - first_tick_ < opening_ticks ? opening_rate : snapshot::Pacer::unlimited;
+    }
+    const bool in_touch = delta_base_ >= 0 && !pacer_.is_overdue(duration_of(tick_ - acked_));
+    return in_touch ? snapshot::Pacer::unlimited : unheard_rate;
 }
 
 void SnapshotStream::age_to(Tick tick) {
@@ -93,7 +94,11 @@ void SnapshotStream::age_to(Tick tick) {
     unacked_subsets_ = passed > snapshot::max_age ? 0 : unacked_subsets_ << passed;
     tick_ = tick;
     if (delta_base_ >= 0 && tick - delta_base_ > snapshot::max_age) forget_baselines();
-    if (ledger_ != nullptr && tick - last_subset_ > max_ledger_idle_ticks) ledger_.reset();
+    if (ledger_ == nullptr) return;
+    if (tick - last_subset_ > max_ledger_idle_ticks || ledger_->is_worn_out(tick)) {
+        ledger_.reset();
+        unacked_subsets_ = 0;
+    }
 }
 
 // A client may have fallen silent because it lacks what it claimed to have. Starting from nothing
@@ -147,7 +152,7 @@ SnapshotSent SnapshotStream::send_delta(SnapshotSource& source, const snapshot::
         out = snapshot::BitWriter(buffer.data());
         write_front(out, history, {epoch_, tick_, history.age_of(delta_base_), true}, personal);
         write_cues(out, cues.cues, tick_);
-        if (ledger_ == nullptr) ledger_ = std::make_unique<snapshot::SubsetLedger>(tick_ - 1);
+        if (ledger_ == nullptr) ledger_ = std::make_unique<snapshot::SubsetLedger>(tick_);
         const snapshot::SubsetWritten subset = ledger_->write(
             out, limit * 8, history, source.catalogue(), {watched_, last_sent_}, whole_base_);
         (subset.closes ? sent_whole_ : unacked_subsets_) |= 1;

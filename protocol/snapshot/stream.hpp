@@ -32,7 +32,7 @@ public:
                       Time now);
 
 private:
-    [[nodiscard]] std::int32_t rate_cap(Tick tick) const;
+    [[nodiscard]] std::int32_t rate_cap() const;
     void age_to(Tick tick);
     void forget_baselines();
     SnapshotSent send_full(SnapshotSource& source, const snapshot::Personal& personal, Link& link);
@@ -56,7 +56,6 @@ private:
     Tick acked_ = -1;  // Of any kind. A client that has acknowledged one reads deltas.
     Tick delta_base_ = -1;
     Tick whole_base_ = -1;
-    Tick heard_at_ = 0;  // When acked_ last rose.
 
     Tick last_subset_ = -1;
     std::unique_ptr<snapshot::SubsetLedger> ledger_;

@@ -5,54 +5,71 @@
 
 namespace tickline::snapshot {
 
+SubsetLedger::SubsetLedger(Tick origin) : origin_(origin) {
+    forget();
+}
+
+std::int32_t SubsetLedger::offset_of(Tick tick) const {
+    return tick < 0 ? never_acked : static_cast<std::int32_t>(tick - origin_);
+}
+
+Column<std::uint8_t> SubsetLedger::outdated(const Catalogue& catalogue, Tick whole_base) const {
+    Column<std::uint8_t> result;
+    const std::int32_t whole = offset_of(whole_base);
+    const auto origin = static_cast<std::uint32_t>(origin_);
+    for (std::size_t key = 0; key < key_count; ++key) {
+        const auto changed = static_cast<std::int32_t>(catalogue.changed_at()[key] - origin);
+        const std::int32_t acked = acked_[key];
+        result[key] = static_cast<std::uint8_t>(changed > std::max(acked, whole));
+    }
+    for (std::size_t key = 0; key < key_count; ++key) result[key] &= catalogue.used()[key];
+    return result;
+}
+
 SubsetWritten SubsetLedger::write(BitWriter& out, std::size_t limit_bits, const History& history,
                                   Catalogue& catalogue, const Interest& interest, Tick whole_base) {
-    const auto held = [&](Key key) { return std::max(acked(key), whole_base); };
-    const auto outdated = [&](Key key) { return catalogue.unit(key).changed_at > held(key); };
-    const auto [ranked, own] = catalogue.rank(history, interest, outdated);
-
-    KeySet& sent = sent_[static_cast<std::size_t>(history.tick()) % history_ticks];
+    const auto encode = [&](Key key) {
+        const Tick acked = acked_[key] == never_acked ? -1 : origin_ + acked_[key];
+        return catalogue.encode(key, history.age_of(std::max(acked, whole_base)));
+    };
+    Column<std::uint8_t> wanted = outdated(catalogue, whole_base);
+    KeySet& sent = sent_[ring_index(history.tick())];
     sent = {};
     SubsetWritten written;
     std::size_t bits = out.bits() + 1 + unit_count_bits + checksum_bits;
     std::size_t count = 0;
-    std::size_t taken = 0;
     Key last_key = 0;
-    for (; taken < ranked.size(); ++taken) {
-        const Key key = ranked[taken];
-        if (!is_family(key) && !outdated(key)) continue;
-        const BitStore::Entry entry = catalogue.encode(history, key, history.age_of(held(key)));
-        const std::size_t total =
-            bits + key_gap_bits + entry.bits + (std::max(last_key, key) / keys_per_gap_bit);
-        // The most urgent unit may overdraw the budget, or a large family would never be sent.
-        if (total > (taken <= own ? max_message_bits : limit_bits)) break;
-        bits += key_gap_bits + entry.bits;
+    written.closes = catalogue.offer(interest, wanted, [&](Key key, bool must) {
+        bits += key_gap_bits + encode(key).bits;
         last_key = std::max(last_key, key);
-        catalogue.chosen[key] = entry;
+        const std::size_t total = bits + (last_key / keys_per_gap_bit);
+        if (total > (must ? max_message_bits : limit_bits)) return false;
         sent.add(key);
+        wanted[key] = 0;
         written.digest += catalogue.unit(key).digest;
         ++count;
-    }
-    for (const Key key : ranked.subspan(taken)) {
-        if (is_family(key)) written.entities_deferred += catalogue.unit(key).size;
-    }
-    written.closes = out.flag(taken == ranked.size());
+        return true;
+    });
     if (written.closes) written.digest = history.newest().whole_digest;
+    for (std::size_t key = 0; key < max_entities; ++key) {
+        written.entities_deferred +=
+            static_cast<std::uint8_t>(wanted[key] * catalogue.sizes()[key]);
+    }
 
+    out.flag(written.closes);
     out.field(count, unit_count_bits);
     unsigned next_key = 0;
     sent.for_each([&](Key key) {
         write_key_gap(out, key - next_key);
-        out.append(catalogue.bits(catalogue.chosen[key]));
+        out.append(catalogue.bits(encode(key)));
         next_key = key + 1U;
     });
     return written;
 }
 
 void SubsetLedger::acknowledge(Tick tick) {
-    const auto offset = static_cast<std::uint32_t>(tick - origin_);
-    sent_[static_cast<std::size_t>(tick) % history_ticks].for_each(
-        [&](Key key) { acked_[key] = std::max(acked_[key], offset); });
+    const std::int32_t offset = offset_of(tick);
+    sent_[ring_index(tick)].for_each([&](Key key) { acked_[key] = std::max(acked_[key], offset); });
 }
 
 SubsetRead read_subset(BitReader& in, const Baselines& baselines, Frame& subset) {
@@ -86,12 +103,13 @@ void Patchwork::merge(const Frame& old, std::span<const Tick> old_ticks, const F
                       const KeySet& replaced) {
     frame.tick = subset.tick;
     frame.round = subset.round;
-    frame.entities.clear();
-    ticks.clear();
+    frame.entities.resize(old.entities.size() + subset.entities.size());
+    ticks.resize(frame.entities.size());
+    std::size_t size = 0;
     const auto add = [&](Entities family, Tick tick) {
         for (const EntityState& entity : family) {
-            frame.entities.push_back(entity);
-            ticks.push_back(tick);
+            frame.entities[size] = entity;
+            ticks[size++] = tick;
         }
     };
     Entities fresh = subset.entities;
@@ -103,13 +121,15 @@ void Patchwork::merge(const Frame& old, std::span<const Tick> old_ticks, const F
             fresh = fresh.subspan(next.size());
         }
         // A family whose ids have since gone to another is out of date, and will be sent again.
-        const bool overlaps = !ticks.empty() && frame.entities.back().id >= family.front().id;
+        const bool overlaps = size > 0 && frame.entities[size - 1].id >= family.front().id;
         if (!overlaps && !replaced.has(family.front().id)) {
             add(family, old_ticks.empty() ? old.tick : old_ticks[at]);
         }
         at += family.size();
     }
     add(fresh, subset.tick);
+    frame.entities.resize(size);
+    ticks.resize(size);
 
     frame.rows.clear();
     auto fresh_row = subset.rows.begin();

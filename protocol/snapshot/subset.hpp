@@ -4,6 +4,7 @@
 // client has acknowledged.
 
 #include <functional>
+#include <limits>
 
 #include "protocol/snapshot/catalogue.hpp"
 
@@ -12,28 +13,32 @@ namespace tickline::snapshot {
 struct SubsetWritten {
     bool closes = false;  // Nothing is left stale, so whole deltas can build on it.
     std::uint32_t digest = 0;
-    std::size_t entities_deferred = 0;
+    std::uint32_t entities_deferred = 0;
 };
 
 // What one client has been sent of each unit, and what it has acknowledged.
 class SubsetLedger {
 public:
-    explicit SubsetLedger(Tick origin) : origin_(origin) {}  // A tick before any subset.
+    explicit SubsetLedger(Tick origin);
+
+    // Ticks are kept in 32 bits, so after half a year a ledger has to make way for a new one.
+    [[nodiscard]] bool is_worn_out(Tick tick) const { return tick - origin_ > (Tick{1} << 30); }
 
     // Fills `out` up to `limit_bits`. The client also holds all that `whole_base` held.
     SubsetWritten write(BitWriter& out, std::size_t limit_bits, const History& history,
                         Catalogue& catalogue, const Interest& interest, Tick whole_base);
     // For a subset written during the last history_ticks.
     void acknowledge(Tick tick);
-    void forget() { acked_ = {}; }
+    void forget() { acked_.fill(never_acked); }
 
 private:
-    [[nodiscard]] Tick acked(Key key) const {
-        return acked_[key] == 0 ? -1 : origin_ + acked_[key];
-    }
+    static constexpr std::int32_t never_acked = std::numeric_limits<std::int32_t>::min();
+
+    [[nodiscard]] std::int32_t offset_of(Tick tick) const;
+    [[nodiscard]] Column<std::uint8_t> outdated(const Catalogue& catalogue, Tick whole_base) const;
 
     Tick origin_;
-    std::array<std::uint32_t, key_count> acked_{};  // Ticks after origin_.
+    Column<std::int32_t> acked_{};  // Ticks after origin_.
     std::array<KeySet, history_ticks> sent_;
 };
 

@@ -1,0 +1,1 @@
+tickline_test(snapshot tickline_snapshot fmt::fmt)
