@@ -59,8 +59,8 @@ public:
     void on_level(const std::string& level_name, const Simulation& world) override {
         room_.level_name = level_name;
         room_.level = world.level().shared_from_this();
-        if (in_gap_) return;
         save(world);
+        if (in_gap_) return;
         add_image(*Track::Filling{*track_}, CheckpointCause::level_change, state_.bytes());
     }
 
@@ -131,6 +131,13 @@ private:
         if (!std::exchange(admitted_, false)) return;
         ++intake_.ended_tracks_;
         const Track::Filling batch{*track_};
+        // With its last state, a room survives a stop that comes in the middle of a gap.
+        if (end == RoomEnd::suspended && !state_.bytes().empty()) {
+            add_image(*batch, in_gap_ ? CheckpointCause::gap : CheckpointCause::periodic,
+                      state_.bytes());
+        } else if (in_gap_) {
+            batch->cut_short = true;
+        }
         batch->last = true;
         batch->end = end;
     }
@@ -139,7 +146,7 @@ private:
     std::shared_ptr<Track> track_;
     RoomImage room_;  // Kept up to date, but for the world.
     TickEncoder encoder_;
-    StateWriter state_;
+    StateWriter state_;  // The world after the newest tick.
     Tick checkpoint_tick_ = 0;
     bool admitted_ = false;
     bool in_gap_ = false;

@@ -38,7 +38,7 @@ public:
     [[nodiscard]] const std::string& stem() const { return stem_; }
     [[nodiscard]] LedgerState state() const { return state_; }
     [[nodiscard]] std::string ledger() const { return ledger_path(stem_, state_); }
-    [[nodiscard]] Tick tick() const { return flushed_.tick(); }
+    [[nodiscard]] Tick tick() const { return writer_.tick(); }
     // Both leave out what the part started with.
     [[nodiscard]] Tick ticks() const { return tick() - first_tick_; }
     [[nodiscard]] std::uint64_t growth() const { return size_ + ledger_size_ - first_size_; }

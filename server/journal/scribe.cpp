@@ -36,6 +36,10 @@ bool Scribe::write(Time now) {
     const Batch* batch = track_->take();
     if (batch == nullptr) return false;
     write_entries(*batch, now);
+    // The end goes out in the same write as the ticks before it.
+    const bool ends_here = batch->end && !batch->cut_short;
+    if (part_ && !in_gap_ && !ends_here) attempt(now, [&] { part_->flush(); });
+    if (batch->cut_short) in_gap_ = true;
     if (batch->end) attempt(now, [&] { finish(*batch->end); });
     finished_ = batch->last;
     if ((in_gap_ || part_is_full()) && now >= next_image_request_) {
@@ -53,12 +57,11 @@ void Scribe::write_entries(const Batch& batch, Time now) {
         start = entry.end;
         if (entry.kind == Batch::Kind::image) {
             attempt(now, [&] { write_image(*entry.image, entry.cause); });
-            if (!in_gap_ && part_is_full()) split(*entry.image, now);
+            if (!in_gap_ && !batch.last && part_is_full()) split(*entry.image, now);
         } else if (!in_gap_) {
             attempt(now, [&] { write_entry(entry, bytes); });
         }
     }
-    if (part_ && !in_gap_) attempt(now, [&] { part_->flush(); });
 }
 
 void Scribe::write_entry(const Batch::Entry& entry, Bytes bytes) {
@@ -87,10 +90,9 @@ void Scribe::write_image(const RoomImage& image, CheckpointCause cause) {
         cause = CheckpointCause::gap;
         part_->begin();
     }
-    part_->flush();
     const Tick lost = image.tick - part_->tick();
     part_->add_image(image, cause);
-    part_->flush();
+    if (cause == CheckpointCause::gap || part_is_full()) part_->flush();
     in_gap_ = false;
     if (cause == CheckpointCause::gap) {
         archive_.bench.stats.gaps.add();

@@ -90,8 +90,10 @@ struct JournalStore::Machinery {
           disk(options.data_dir),
           housekeeper(disk, options.retention, stats, options.warn,
                       [this] { housekeeper_thread.wake(); }),
-          writer(disk, housekeeper, options.retention, stats, options.warn,
-                 [this] { writer_thread.wake(); }) {}
+          writer(disk, housekeeper, options.retention, stats, options.warn, [this] {
+              writer_thread.wake();
+              housekeeper_thread.wake();
+          }) {}
 
     FolderLock lock;
     CrashWitness witness;
@@ -115,7 +117,10 @@ JournalStore::~JournalStore() {
 Recovered JournalStore::start(const Games& games) {
     Recovered recovered = own_->writer.recover(games);
     own_->writer_thread.start([this](Time now) { return own_->writer.run(now); });
-    own_->housekeeper_thread.start([this](Time now) { return own_->housekeeper.run(now); });
+    own_->housekeeper_thread.start([this](Time now) {
+        const Time next_look = own_->writer.watch(now);
+        return std::min(next_look, own_->housekeeper.run(now));
+    });
     return recovered;
 }
 

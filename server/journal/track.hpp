@@ -33,6 +33,7 @@ struct Batch {
     std::vector<std::uint8_t> bytes;
     Tick ticks = 0;
     bool last = false;           // Nothing will follow.
+    bool cut_short = false;      // The room has ended within a gap.
     std::optional<RoomEnd> end;  // Missing from a last batch if the room vanished without a word.
 };
 

@@ -87,13 +87,19 @@ void JournalWriter::write_all(Time now) {
 
 void JournalWriter::note_slowness(Time now) {
     if (written_up_to_.load() == never) written_up_to_ = now;
+    if (lag(now) > slow_lag) archive_.bench.stats.slow_writes.add();
+    watch(now);
+}
+
+Time JournalWriter::watch(Time now) {
     const Duration behind = lag(now);
-    if (behind <= slow_lag) return;
-    archive_.bench.stats.slow_writes.add();
-    if (now < next_slow_warning_) return;
-    next_slow_warning_ = now + 1min;
-    archive_.warn(fmt::format(
-        "journal: the disk is slow, and writing is {} ms behind; play goes on", behind / 1ms));
+    Time allowed = next_slow_warning_;
+    if (behind > slow_lag && now >= allowed &&
+        next_slow_warning_.compare_exchange_strong(allowed, now + 1min)) {
+        archive_.warn(fmt::format(
+            "journal: the disk is slow, and writing is {} ms behind; play goes on", behind / 1ms));
+    }
+    return intake_.idle() ? never : now + 1s;
 }
 
 void JournalWriter::hand_over(std::uint64_t room_id, Redirect redirect, std::string note,

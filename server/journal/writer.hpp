@@ -36,6 +36,8 @@ public:
 
     // The age of the oldest play that may not have been written yet.
     [[nodiscard]] Duration lag(Time now) const;
+    // Logs a slow disk even while run() is stuck on it. Returns when to look again.
+    Time watch(Time now);
 
     // The steps of a move, carried out in the order asked. `note` is the caller's own, and comes
     // back from recovery.
@@ -70,8 +72,8 @@ private:
     std::list<Scribe> scribes_;  // Oldest first, so a room ends before its name's next room starts.
     Time next_write_ = Time::min();
     Time next_sync_ = Time::min();
-    Time next_slow_warning_ = Time::min();
     std::uint64_t bytes_noted_ = 0;
+    std::atomic<Time> next_slow_warning_{Time::min()};
     std::atomic<Time> written_up_to_{never};
 
     std::mutex mutex_;  // Never held during I/O.

@@ -65,6 +65,8 @@ TEST_CASE("a slow disk shows as lag, and costs ticks only past the limit") {
     server.disk_hangs = true;
     server.run(stall);
     CHECK(server.store.writer.lag(server.now) > duration_of(stall - 1));
+    server.store.writer.watch(server.now);
+    CHECK(server.store.warnings.size() == 1);
     server.disk_hangs = false;
     server.run(second);
     server.stop(RoomEnd::closed);
@@ -74,6 +76,30 @@ TEST_CASE("a slow disk shows as lag, and costs ticks only past the limit") {
     const RecordingSummary summary = verify_on(disk, disk.paths(".tlr").at(0));
     CHECK(summary.gap_count == (stall > max_waiting_ticks ? 1 : 0));
     CHECK(summary.last_tick == stall + (2 * second));
+}
+
+TEST_CASE("a stop in the middle of a gap still saves the room's last tick") {
+    FakeDisk disk;
+    DriftServer server{disk};
+    DriftRoom& room = server.open("a", 3);
+    room.churns = true;
+    server.run(second);
+    server.disk_hangs = GENERATE(true, false);
+    if (!server.disk_hangs) disk.capacity = 0;
+    server.run(max_waiting_ticks + (10 * second));
+    disk.capacity = FakeDisk::unlimited;
+    const RoomEnd end = GENERATE(RoomEnd::suspended, RoomEnd::closed);
+    server.stop(end);
+
+    const RecordingSummary summary = verify_on(disk, disk.paths(".tlr").at(0));
+    if (end == RoomEnd::closed) {
+        CHECK((!summary.end || summary.gap_count == 1));  // It must not pass for complete.
+        CHECK(disk.paths(".room").empty());
+    } else {
+        CHECK(summary.gap_count == 1);
+        CHECK(summary.last_tick == room.now());
+        CHECK(DriftServer{disk}.store.recovered.rooms.at(0).seats == room.image().seats);
+    }
 }
 
 TEST_CASE("rooms that come and go on a hung disk take bounded memory") {
