@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <utility>
 
 #include "render-client/controls.hpp"
@@ -21,7 +22,10 @@ public:
     }
 
     Input next(Tick tick) {
-        if (played_ < script_.length()) last_tick_ = tick;
+        if (!finished()) {
+            count_repeats_before(tick);
+            last_tick_ = tick;
+        }
         ++played_;
         Input physical = physical_;
         physical.buttons |= std::exchange(tapped_, 0);
@@ -34,6 +38,18 @@ public:
     [[nodiscard]] Tick last_tick() const { return last_tick_; }  // The room's, of the latest line.
 
 private:
+    // Over ticks that a stalled client missed, the server repeated the last input. They count as
+    // played as far as that is what the script holds, so a stall neither stretches nor skips a
+    // line.
+    void count_repeats_before(Tick tick) {
+        if (played_ == 0) return;
+        for (Tick missed = std::min<Tick>(tick - last_tick_ - 1, ticks_per_second); missed > 0;
+             --missed) {
+            if (finished() || script_.at(played_ + 1) != script_.at(played_)) return;
+            ++played_;
+        }
+    }
+
     Script script_;
     InputLayout layout_;
     bool linger_;

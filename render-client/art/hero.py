@@ -114,7 +114,8 @@ def scarf(streaming: bool, step: int) -> Canvas:
 def glow(frame: int) -> Canvas:
     canvas, centre = Canvas(40, 40), (20, 20)
     radius = 16.5 + math.sin(frame * math.pi / 4)
-    canvas.glow(*centre, radius, radius, HALO)
+    canvas.ball(*centre, radius, radius, [faded(GOLD[4], 220)])  # A rim that shows on any sky.
+    canvas.glow(*centre, radius - 1, radius - 1, HALO)
     for spark in range(4):
         x, y = polar(centre, 16.5, spark * 90 + frame * 90 / 8)
         canvas.stamp(int(x) - 1, int(y) - 1, ".3. 3w3 .3.", digits(GOLD, w=GOLD[4]))

@@ -142,4 +142,12 @@ TEST_CASE("a script and the keys combine, and a tap between two ticks counts onc
           Input{.axes = {-127, 9, 5}});
 }
 
+TEST_CASE("ticks that a stall skips neither stretch a line of the script nor lose one") {
+    Autopilot pilot{parse_script("5 right\n1 jump\n1 left", runner), runner, false};
+    CHECK(pilot.next(10).buttons == 0b0010);
+    CHECK(pilot.next(14).buttons == 0b0010);
+    CHECK(pilot.next(15).buttons == 0b0100);
+    CHECK(pilot.next(30).buttons == 0b0001);
+}
+
 }  // namespace tickline::render
