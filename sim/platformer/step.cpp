@@ -72,7 +72,8 @@ void wait_out_game_over(Player& player, World& world, const Level& level) {
 std::optional<Actor> act(Player& player, Input input, World& world, const Level& level,
                          Events& events) {
     Body& body = player.body;
-    if (body.pad_ticks_left > 0 && --body.pad_ticks_left == 0) body.pad = no_index;
+    if (body.pad_ticks_left > 0) --body.pad_ticks_left;
+    if (body.pad_ticks_left == 0) body.pad = no_index;
     if (player.status != PlayerStatus::playing) {
         if (player.status == PlayerStatus::out) wait_out_game_over(player, world, level);
         return std::nullopt;

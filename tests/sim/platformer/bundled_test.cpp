@@ -34,14 +34,14 @@ TEST_CASE("the bundled levels chain, and their scripts reach each exit unhurt") 
 }
 
 TEST_CASE("between them the bundled levels show every kind of thing") {
-    std::set<std::uint16_t> seen;
+    std::set<int> seen;
     for (const char* name : {"meadow", "lagoon", "caldera"}) {
         Match match{parse(bundled(name))};
         match.run();
         for (const Entity& entity : match.scene().entities) seen.insert(entity.sprite);
         for (const Prop& prop : Game::stage(match.level).props) seen.insert(prop.sprite);
     }
-    for (std::uint16_t sprite = 0; sprite < static_cast<int>(Sprite::hud_heart); ++sprite) {
+    for (int sprite = 0; sprite < static_cast<int>(Sprite::hud_heart); ++sprite) {
         CHECK(seen.contains(sprite));
     }
 }
@@ -51,6 +51,7 @@ TEST_CASE("bots roam the whole arena, keep moving and never end the match") {
     constexpr int ticks = 30 * ticks_per_second;
     Match match{parse(bundled("arena")), players};
     std::vector<Bot> bots;
+    bots.reserve(players);
     for (Slot slot = 0; slot < players; ++slot) bots.push_back({Random{slot + 1U}});
     std::array<int, 8> visits{};
     int idle = 0;

@@ -65,7 +65,8 @@ TEST_CASE("each rule accepts its last good value and names the key of the first 
         return std::string(text).replace(text.find('?'), 1, value);
     };
     CAPTURE(with(bad));
-    CHECK(complaints_about(with(good)) == std::string());
+    CAPTURE(complaints_about(with(good)));
+    CHECK(complaints_about(with(good)).empty());
     CHECK_THAT(complaints_about(with(bad)), ContainsSubstring("error: " + std::string(key) + ": "));
 }
 

@@ -52,9 +52,9 @@ private:
         std::string filled;
         for (const char c : pattern) {
             const int most = c == 'X' ? 730 : c == 'Y' ? 260 : c == 'V' ? 950 : c == 'S' ? 29 : 0;
-            filled += most == 0
-                          ? std::string(1, c)
-                          : fmt::format("{}", count(c == 'V' ? 50 : 1, most) + random_.unit());
+            filled += most == 0 ? std::string(1, c)
+                                : fmt::format(
+                                      "{}", real(count(c == 'V' ? 50 : 1, most)) + random_.unit());
         }
         return filled;
     }
