@@ -17,6 +17,10 @@ constexpr Duration tolerated_queue = 70ms;
 constexpr Duration long_queue = 250ms;
 constexpr Duration clear_change = 20ms;
 
+std::int32_t size_on_wire(std::size_t bytes, std::size_t messages) {
+    return static_cast<std::int32_t>(bytes + (messages * channel_overhead_bytes));
+}
+
 }  // namespace
 
 Pacer::Pacer(std::uint32_t max_bytes_per_second) {
@@ -31,9 +35,13 @@ bool Pacer::may_send(std::int32_t cap) {
     return credit_ > 0;
 }
 
+void Pacer::charge(std::size_t bytes, std::size_t messages) {
+    credit_ -= size_on_wire(bytes, messages) * ticks_per_second;
+}
+
 void Pacer::on_sent(Tick tick, std::size_t bytes, std::size_t messages) {
-    const auto size = static_cast<std::int32_t>(bytes + (messages * channel_overhead_bytes));
-    credit_ -= size * ticks_per_second;
+    charge(bytes, messages);
+    const std::int32_t size = size_on_wire(bytes, messages);
     mean_bytes_ = mean_bytes_ == 0 ? size : ((3 * mean_bytes_) + size + 2) / 4;
     last_sent_ = tick;
 }
@@ -81,7 +89,8 @@ void Pacer::review(Duration delay, Duration elapsed, Tick acknowledged) {
         slow_down(queue, elapsed);
     } else if (reviews_ >= 3) {
         path_delay_ = delay;
-        resume(queue > tolerated_queue ? rate_before_ : capacity_ * 7 / 8);
+        // Not all the way back, in case it is a queue after all that drains too slowly to see.
+        resume(queue > tolerated_queue ? std::min(rate_before_, capacity_ * 2) : capacity_ * 7 / 8);
     }
 }
 

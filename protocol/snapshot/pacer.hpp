@@ -10,7 +10,7 @@ namespace tickline::snapshot {
 //
 // A queue on the path shows as delay above the least seen; loss alone says nothing. The pacer then
 // sends less than is being delivered. If the delay falls, it was a queue, and the rate climbs back
-// once it is gone. If it does not, the path has become longer, and the old rate returns at once.
+// once it is gone. If it does not, the path has become longer, and the rate rises at once.
 class Pacer {
 public:
     static constexpr std::int32_t unlimited = 1 << 20;  // Bytes a second, above any real use.
@@ -20,6 +20,7 @@ public:
 
     // Once a tick. Says whether a snapshot may go, at no more than `cap` bytes a second.
     bool may_send(std::int32_t cap);
+    void charge(std::size_t bytes, std::size_t messages);
     void on_sent(Tick tick, std::size_t bytes, std::size_t messages);
     // `delivered` snapshots, of which `tick` is the newest, have just been acknowledged.
     void on_acknowledged(Tick tick, unsigned delivered, Duration delay, Time now);

@@ -30,6 +30,9 @@ public:
     // spectator follows, or no_slot.
     SnapshotSent send(SnapshotSource& source, Slot watched, const InputReport& report, Link& link,
                       Time now);
+    // Counts another unreliable message to this client against its rate. Send such messages only on
+    // ticks on which a snapshot went: then they neither fill a queue nor crowd snapshots out.
+    void charge(std::size_t bytes) { pacer_.charge(bytes, 1); }
 
 private:
     [[nodiscard]] std::int32_t rate_cap() const;

@@ -54,4 +54,21 @@ TEST_CASE("a path that becomes longer costs only a moment of fewer snapshots") {
     CHECK(rig.run(300).sent[SnapshotKind::none] == 0);
 }
 
+TEST_CASE("other messages count against the budget") {
+    SnapshotSource source;
+    SnapshotStream stream;
+    Outbox link;
+    stream.start(0, 10'000);
+    std::size_t bytes = 0;
+    for (Tick tick = 1; tick <= 600; ++tick) {
+        source.record(tick, {}, {});
+        const SnapshotSent sent = stream.send(source, no_slot, {}, link, {});
+        if (sent.kind == SnapshotKind::none) continue;
+        stream.charge(1000);
+        bytes += sent.bytes + 1000;
+    }
+    CHECK(bytes > 90'000);
+    CHECK(bytes < 100'000);
+}
+
 }  // namespace tickline::test
