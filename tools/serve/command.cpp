@@ -5,31 +5,17 @@
 #include <sodium.h>
 #include <spdlog/spdlog.h>
 
-#include <csignal>
-
 #include "server/core/secrets.hpp"
 #include "server/http/api.hpp"
 #include "server/http/listener.hpp"
 #include "server/shell/key_file.hpp"
+#include "tools/cli/stop_signals.hpp"
 #include "tools/paths/admin_access.hpp"
 #include "tools/serve/announcement.hpp"
 #include "tools/serve/configuration.hpp"
 
 namespace tickline {
 namespace {
-
-// Before any thread starts, so that all inherit it and only sigwait sees the signals.
-sigset_t block_stop_signals() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-    // A shell starts background jobs with SIGINT ignored, and sigwait may then never see it.
-    std::signal(SIGINT, SIG_DFL);
-    std::signal(SIGPIPE, SIG_IGN);
-    return signals;
-}
 
 std::string stored_admin_token(const std::filesystem::path& data_dir) {
     if (auto token = read_word(data_dir / admin_token_file)) return *token;
@@ -69,7 +55,7 @@ void restore(Server& server, const Recovered& recovered) {
 }
 
 int serve(Configuration config) {
-    const sigset_t stop_signals = block_stop_signals();
+    const StopSignals stop_signals;
     const Logging logging{config.log};
     JournalStore store{config.store};
     const std::filesystem::path& data_dir = config.store.data_dir;
@@ -105,9 +91,7 @@ int serve(Configuration config) {
                                             data_dir}));
     std::fflush(stdout);
 
-    int signal = 0;
-    sigwait(&stop_signals, &signal);
-    const bool suspend = signal == SIGTERM && config.record;
+    const bool suspend = stop_signals.wait() == SIGTERM && config.record;
     spdlog::info("Stopping: {}",
                  suspend ? "the rooms are kept for the next start" : "closing all rooms");
     http.reset();
