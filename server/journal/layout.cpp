@@ -34,7 +34,7 @@ std::optional<std::uint64_t> serial_of(std::string_view stem) {
         !std::ranges::all_of(stem, fits_a_stem)) {
         return std::nullopt;
     }
-    const std::string_view digits = stem.substr(stem.rfind('-') + 1);
+    const std::string digits{stem.substr(stem.rfind('-') + 1)};
     const char* last = digits.data() + digits.size();
     std::uint64_t serial = 0;
     const auto [end, error] = std::from_chars(digits.data(), last, serial);

@@ -1,1 +1,2 @@
 tickline_test(journal tickline_journal_rig)
+target_sources(test_journal PRIVATE ${PROJECT_SOURCE_DIR}/tests/protocol/channel/heap.cpp)

@@ -1,3 +1,4 @@
+#include "tests/protocol/channel/heap.hpp"
 #include "tests/server/journal/checks.hpp"
 
 namespace tickline::test {
@@ -17,6 +18,22 @@ TEST_CASE("the writer sleeps without rooms, and writes a room about six times a 
     CHECK(server.store.writer.run(server.now) == never);
     CHECK(server.store.writer.lag(server.now + 1h) == 0s);
     CHECK(disk.paths(".room").empty());
+}
+
+TEST_CASE("a steady tick allocates nothing, whether or not it takes a checkpoint") {
+    FakeDisk disk;
+    DriftServer server{disk};
+    DriftRoom& room = server.open("a", GENERATE(as<Slot>{}, 1, 16, 256));
+    room.remembers = false;
+    server.run(second);
+    std::uint64_t allocations = 0;
+    for (Tick tick = 0; tick < 3 * checkpoint_interval_ticks; ++tick) {
+        const std::uint64_t before = thread_allocations();
+        room.tick();
+        allocations += thread_allocations() - before;
+        server.store.run(server.now += tick_duration);
+    }
+    CHECK(allocations == 0);
 }
 
 TEST_CASE("a full disk is counted and logged once, and the recording resumes after a gap") {
