@@ -9,7 +9,8 @@ Redirect elsewhere() {
 
 // Runs one durable step to its end. True if it succeeded.
 template <class... Parameters>
-bool perform(DriftServer& server, void (JournalWriter::*step)(Parameters...), auto... arguments) {
+bool perform(DriftServer& server, void (JournalWriter::*step)(Parameters...),
+             const auto&... arguments) {
     std::optional<std::string> error;
     (server.store.writer.*step)(arguments..., [&](const std::string& text) { error = text; });
     server.store.run(server.now);

@@ -56,6 +56,7 @@ TEST_CASE("rooms on several threads reach a real disk to the last tick, with pri
         JournalStore store{options_for(data)};
         store.start(drift_games());
         std::vector<std::thread> threads;
+        threads.reserve(last.size());
         for (std::size_t i = 0; i < last.size(); ++i) {
             threads.emplace_back([&, i] {
                 DriftRoom room{store.journal(), new_room("room " + std::to_string(i), i)};
