@@ -26,14 +26,14 @@ int replay(std::uint32_t seed) {
 int soak(std::uint32_t first, std::uint64_t count) {
     fmt::print(stderr, "Starting at seed {}. Replay one with --seed.\n", first);
     std::uint64_t failed = 0;
-    for (std::uint64_t done = 0; done < count;) {
-        const auto seed = static_cast<std::uint32_t>(first + done);
+    for (std::uint64_t done = 1; done <= count; ++done) {
+        const auto seed = static_cast<std::uint32_t>(first + done - 1);
         if (const ChaosResult result = run_chaos(seed); !result.failure.empty()) {
             ++failed;
             fmt::print("seed {}: {}\n", seed, result.failure);
             std::fflush(stdout);
         }
-        if (++done % 500 == 0 || done == count) {
+        if (done % 500 == 0 || done == count) {
             fmt::print(stderr, "{} seeds, {} failed\n", done, failed);
         }
     }
