@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "render-client/speaker.hpp"
 #include "render-client/standings.hpp"
 #include "tests/render-client/fixtures.hpp"
@@ -53,6 +55,27 @@ TEST_CASE("the standings list the best, and always oneself") {
     CHECK(rows[1].name == "Player 4");
     CHECK(rows[2].rank == 4);
     CHECK_FALSE(rows[2].connected);
+}
+
+TEST_CASE("the results of a full room stay inside the window") {
+    const auto window = GENERATE(sf::Vector2u{400, 300}, sf::Vector2u{1200, 900});
+    Frame frame{.scene = {.phase = Phase::results}};
+    std::vector<RosterEntry> roster;
+    for (Slot slot = 0; slot < max_players; ++slot) {
+        frame.scene.players.push_back({.slot = slot, .score = 2'000'000'000});
+        roster.push_back({slot, std::string(64, 'W')});
+    }
+    Screen screen{stock_manifest(), false};
+    screen.begin({});
+    screen.update(frame, roster, 0s);
+    const std::vector<Quad>& quads = screen.compose(window, {}).quads();
+    const sf::Vector2f size{window};
+    CHECK(quads.size() > 500);
+    CHECK(std::ranges::all_of(quads, [&](const Quad& quad) {
+        const sf::FloatRect& box = quad.target;
+        return box.left >= 0 && box.top >= 0 && box.left + box.width <= size.x &&
+               box.top + box.height <= size.y;
+    }));
 }
 
 TEST_CASE("the net graph turns counts into rates and keeps a bounded history") {
