@@ -26,6 +26,7 @@ int run_commands(const Games& games, int argc, const char* const* argv) {
                            serve_command(games),
 #ifdef HAS_load
                            load_command(games),
+                           merge_command(),
 #endif
 #ifdef HAS_levels
                            sim_command(games),

@@ -174,6 +174,7 @@ void Room::broadcast(Time now) {
             session->view.check(*world_, session->watched, tick_, session->expected_view_hash,
                                 sent.kind != SnapshotKind::none, link, context_.view_scratch);
         if (view_bytes > 0) {
+            session->snapshots.charge(view_bytes);
             stats.exact_views.add();
         }
     }

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "tools/cli/command.hpp"
+
+namespace tickline {
+
+class Games;
+
+Command load_command(const Games& games);
+Command merge_command();  // Adds up the reports of several generators.
+
+}  // namespace tickline

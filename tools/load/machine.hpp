@@ -1,0 +1,48 @@
+#pragma once
+
+// What the load tester asks of the operating system.
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+
+#include "protocol/time.hpp"
+
+namespace tickline::load {
+
+struct Machine {
+    std::string host;
+    std::string system;
+    std::string cpu;
+    std::uint64_t cores = 0;
+    std::uint64_t memory_mib = 0;
+    std::string build;
+
+    bool operator==(const Machine&) const = default;
+};
+
+Machine this_machine();
+Duration thread_cpu_time();
+
+// Raises the limit on open files as far as is allowed, and returns how many sockets then fit.
+std::int64_t raise_socket_limit();
+
+// The width of the terminal on stderr, or 0 if there is none that can be redrawn.
+int terminal_columns();
+
+// While one exists, SIGINT and SIGTERM only set a flag, so that the test can still report.
+class StopFlag {
+public:
+    StopFlag();
+    StopFlag(const StopFlag&) = delete;
+    StopFlag& operator=(const StopFlag&) = delete;
+    ~StopFlag();
+
+    static const std::atomic<bool>& flag();
+
+private:
+    void (*earlier_interrupt_)(int);
+    void (*earlier_terminate_)(int);
+};
+
+}  // namespace tickline::load

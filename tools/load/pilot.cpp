@@ -1,0 +1,64 @@
+#include "tools/load/pilot.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "sim/level/text.hpp"
+
+namespace tickline::load {
+
+Repertoire::Repertoire(const Plan& plan) : script_file_(plan.script_file) {
+    if (!script_file_.empty()) script_text_ = read_text_file(script_file_, max_script_bytes);
+}
+
+const Script* Repertoire::script_for(const ClientSession& session, std::size_t player) {
+    if (script_file_.empty() && recorded_game_.empty()) return nullptr;
+    if (!recorded_game_.empty() && session.game != recorded_game_) {
+        throw std::runtime_error(fmt::format("the recording is of {}, but level {} is of {}",
+                                             recorded_game_, session.level, session.game));
+    }
+    const std::scoped_lock lock{mutex_};
+    std::vector<Script>& scripts = by_game_[session.game];
+    if (scripts.empty()) {
+        Script script = parse_script(script_text_, session.input, script_file_);
+        if (script.length() == 0) throw std::runtime_error(script_file_ + " holds no input");
+        scripts.push_back(std::move(script));
+    }
+    return &scripts[player % scripts.size()];
+}
+
+void Pilot::prepare(const Script* script, const GameType* game) {
+    script_ = script;
+    play_ = game != nullptr ? game->play : nullptr;
+    prepared_ = true;
+}
+
+Input Pilot::next(const Client& client) {
+    if (!prepared_) return {};
+    const Tick tick = played_++;
+    if (script_ != nullptr) return script_->at((tick % script_->length()) + 1);
+    if (tick % think_every_ticks == 0) {
+        const ClientSession& session = *client.session();
+        held_ = play_ != nullptr ? play_(bot_, client.latest_scene(), session.slot)
+                                 : play_at_random(bot_, session.input);
+    }
+    return held_;
+}
+
+Input play_at_random(Bot& bot, const InputLayout& layout) {
+    const auto controls = static_cast<std::uint32_t>(layout.buttons.size() + layout.axes.size());
+    if (controls == 0 || bot.random.below(2) == 0) return bot.held;
+    const std::uint32_t control = bot.random.below(controls);
+    if (control < layout.buttons.size()) {
+        bot.held.buttons ^= static_cast<std::uint16_t>(1U << control);
+    } else {
+        const std::size_t index = control - layout.buttons.size();
+        const Axis& axis = layout.axes[index];
+        const auto step = bot.random.below(static_cast<std::uint32_t>(axis.max - axis.min + 1));
+        bot.held.axes.at(index) = static_cast<std::int16_t>(axis.min + static_cast<int>(step));
+    }
+    return bot.held;
+}
+
+}  // namespace tickline::load

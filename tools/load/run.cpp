@@ -1,0 +1,175 @@
+#include "tools/load/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <random>
+#include <stdexcept>
+
+#include "tools/load/live_view.hpp"
+#include "tools/load/server_watch.hpp"
+#include "tools/load/swarm.hpp"
+
+namespace tickline::load {
+namespace {
+
+constexpr Duration harvest_interval = std::chrono::milliseconds{50};
+
+double unix_seconds() {
+    return to_seconds(std::chrono::system_clock::now().time_since_epoch());
+}
+
+double busiest_percent(const std::vector<Duration>& cpu_by_thread, double seconds) {
+    return seconds > 0 ? 100 * to_seconds(std::ranges::max(cpu_by_thread)) / seconds : 0;
+}
+
+// Leads the swarms through a test from the calling thread, and keeps the books.
+class Conductor {
+public:
+    Conductor(const Plan& plan, const Games& games, const std::atomic<bool>& stop)
+        : plan_(plan),
+          stop_(stop),
+          repertoire_(plan),
+          watch_(plan),
+          view_(plan),
+          shared_{plan, games, repertoire_, std::random_device{}(), Time::clock::now()},
+          sample_began_(shared_.start) {
+        report_.timeline.start_unix = unix_seconds();
+        for (std::int64_t thread = 0; thread < std::min(plan.threads, plan.bots()); ++thread) {
+            swarms_.emplace_back(shared_, thread);
+        }
+        sample_cpu_.resize(swarms_.size());
+        measured_cpu_.resize(swarms_.size());
+    }
+
+    Report run() {
+        const Incidents& incidents = report_.incidents;
+        pass(Stretch::joining, never, [&] {
+            return std::cmp_greater_equal(incidents.connected + incidents.join_failures,
+                                          plan_.bots());
+        });
+        if (!stop_) {
+            view_.say(fmt::format("{} of {} clients joined in {:.1f} s", incidents.connected,
+                                  plan_.bots(), to_seconds(Time::clock::now() - shared_.start)));
+        }
+        for (Swarm& swarm : swarms_) swarm.start_churn();
+        const auto all_lost = [&] { return incidents.disconnects >= incidents.connected; };
+        pass(Stretch::warming_up, in_seconds(plan_.warmup_seconds), all_lost);
+
+        Generator generator{.id = fmt::format("{:08x}", shared_.run),
+                            .machine = this_machine(),
+                            .settings = settings_of(plan_),
+                            .clients = static_cast<std::uint64_t>(plan_.bots()),
+                            .measured_from_unix = unix_seconds()};
+        const bool endless = plan_.duration_seconds == 0;
+        if (!stop_) {
+            view_.say(endless ? "measuring until Ctrl-C"
+                              : fmt::format("measuring for {} s", plan_.duration_seconds));
+        }
+        generator.measured_seconds = pass(
+            Stretch::measuring, endless ? never : in_seconds(plan_.duration_seconds), all_lost);
+        generator.interrupted = stop_ && (!endless || generator.measured_seconds == 0);
+        generator.cpu_percent = busiest_percent(measured_cpu_, generator.measured_seconds);
+        dismiss_bots();
+        generator.lateness_p99_ms = report_.traffic.generator_lateness.quantile_ms(0.99);
+        report_.generators = {generator};
+        report_.servers = watch_.measured();
+        return std::move(report_);
+    }
+
+private:
+    static Time in_seconds(double seconds) { return Time::clock::now() + from_seconds(seconds); }
+
+    // Runs one stretch to its end, and returns how long that took.
+    double pass(Stretch stretch, Time end, const auto& is_over) {
+        const Time began = Time::clock::now();
+        Time now = began;
+        const auto goes_on = [&] { return now < end && !stop_ && !is_over(); };
+        while (goes_on()) {
+            std::this_thread::sleep_until(std::min(now + harvest_interval, end));
+            harvest(stretch);
+            now = Time::clock::now();
+            const auto second_of = [&](Time time) {
+                return (time - shared_.start) / std::chrono::seconds{1};
+            };
+            if (second_of(now) == second_of(sample_began_) && goes_on()) continue;
+
+            const Sample sample = close_sample(stretch, now);
+            if (sample.seconds < 0.5) continue;
+            view_.show({stretch, to_seconds(now - began), sample, report_.incidents});
+        }
+        return to_seconds(now - began);
+    }
+
+    void harvest(Stretch stretch) {
+        for (std::size_t thread = 0; thread < swarms_.size(); ++thread) {
+            const auto [tally, cpu] = swarms_[thread].harvest();
+            for (const auto& [reason, count] : tally.incidents.reasons) {
+                const auto& known = report_.incidents.reasons;
+                if (!known.contains(reason) && known.size() < Incidents::max_reasons) {
+                    view_.say("a client failed: " + reason);
+                }
+            }
+            report_.incidents.add(tally.incidents);
+            sample_.traffic.add(tally.traffic);
+            sample_cpu_[thread] += cpu;
+            if (stretch != Stretch::measuring) continue;
+            report_.traffic.add(tally.traffic);
+            measured_cpu_[thread] += cpu;
+        }
+    }
+
+    Sample close_sample(Stretch stretch, Time now) {
+        Sample sample = std::exchange(sample_, {});
+        sample.seconds = to_seconds(now - sample_began_);
+        sample.generator_cpu_percent = busiest_percent(sample_cpu_, sample.seconds);
+        watch_.read(sample, stretch == Stretch::measuring);
+        // Over a moment, CPU times say more about when they were read than about the load.
+        if (sample.seconds < 0.25) sample.generator_cpu_percent = sample.server_cpu_percent = 0;
+        report_.timeline.record(to_seconds(sample_began_ - shared_.start), sample);
+        std::ranges::fill(sample_cpu_, Duration{});
+        sample_began_ = now;
+        return sample;
+    }
+
+    void dismiss_bots() {
+        for (Swarm& swarm : swarms_) swarm.ask_to_stop();
+        for (Swarm& swarm : swarms_) {
+            swarm.wait();
+            const Tally rest = swarm.harvest().tally;
+            report_.incidents.add(rest.incidents);
+            report_.traffic.gap.add(rest.traffic.gap);  // The waits that never ended.
+        }
+    }
+
+    const Plan& plan_;
+    const std::atomic<bool>& stop_;
+    Repertoire repertoire_;
+    ServerWatch watch_;
+    LiveView view_;
+    Shared shared_;
+    std::deque<Swarm> swarms_;
+
+    Report report_;
+    Sample sample_;
+    Time sample_began_;
+    std::vector<Duration> sample_cpu_;
+    std::vector<Duration> measured_cpu_;
+};
+
+}  // namespace
+
+Report run_test(const Plan& plan, const Games& games, const std::atomic<bool>& stop) {
+    if (const std::int64_t sockets = raise_socket_limit(); plan.bots() > sockets) {
+        throw std::runtime_error(fmt::format(
+            "{} clients need a socket each, but this process may open only {}. Raise the hard "
+            "limit "
+            "(as root `ulimit -n {}`; in Docker `--ulimit nofile={}`), or run several generators "
+            "and merge their reports",
+            plan.bots(), sockets, plan.bots() + 64, plan.bots() + 64));
+    }
+    return Conductor{plan, games, stop}.run();
+}
+
+}  // namespace tickline::load

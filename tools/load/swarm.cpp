@@ -1,0 +1,120 @@
+#include "tools/load/swarm.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "tools/load/machine.hpp"
+
+namespace tickline::load {
+namespace {
+
+// A handshake costs as much as fifty polls, so a backlog of joins must not hold up those who play.
+constexpr int max_joins_per_slice = 2;
+
+}  // namespace
+
+Swarm::Swarm(Shared& shared, std::int64_t thread)
+    : shared_(shared), random_(seat_of(shared.plan, thread, shared.run).seed) {
+    for (std::int64_t index = thread; index < shared.plan.bots(); index += shared.plan.threads) {
+        slices_[bots_++ % slice_count].emplace_back(shared, index, tally_);
+    }
+    thread_ = std::thread{[this] { run(); }};
+}
+
+Swarm::~Swarm() {
+    ask_to_stop();
+    wait();
+}
+
+void Swarm::wait() {
+    if (thread_.joinable()) thread_.join();
+}
+
+Swarm::Harvest Swarm::harvest() {
+    const std::scoped_lock lock{mutex_};
+    if (failure_) std::rethrow_exception(failure_);
+    return std::exchange(published_, {});
+}
+
+void Swarm::run() {
+    try {
+        play();
+        depart();
+    } catch (const std::exception&) {
+        slices_.clear();
+        const std::scoped_lock lock{mutex_};
+        failure_ = std::current_exception();
+    }
+}
+
+void Swarm::play() {
+    for (Tick tick = 0; !stopping_; ++tick) {
+        for (std::size_t slice = 0; slice < std::min(slice_count, bots_); ++slice) {
+            const Time due = shared_.start + duration_of(tick) +
+                             (tick_duration * static_cast<Tick>(slice) / Tick{slice_count});
+            std::this_thread::sleep_until(due);
+            tally_.traffic.generator_lateness.record(Time::clock::now() - due);
+            visit(slices_[slice]);
+        }
+        const Time now = Time::clock::now();
+        churn(now);
+        publish();
+        // Missed rounds are not made up. The clients still owe those ticks' inputs, and count their
+        // latency from when they fell due.
+        while (shared_.start + duration_of(tick + 2) < now) ++tick;
+    }
+}
+
+void Swarm::visit(std::deque<VirtualUser>& slice) {
+    int joins = 0;
+    for (VirtualUser& user : slice) {
+        const Time now = Time::clock::now();
+        if (joins < max_joins_per_slice && user.wants_to_join(now)) {
+            user.join(now);
+            ++joins;
+        }
+        user.poll(now);
+    }
+}
+
+void Swarm::churn(Time now) {
+    const Duration passed = now - std::exchange(churned_, now);
+    if (!churning_) return;
+    const Plan& plan = shared_.plan;
+    const auto bots = static_cast<double>(bots_);
+    const double rate = plan.churn_per_second * bots / static_cast<double>(plan.bots());
+    churn_owed_ = std::min(churn_owed_ + (rate * to_seconds(passed)), bots);
+    for (std::size_t tries = 0; churn_owed_ >= 1 && tries < bots_; ++tries) {
+        const std::uint32_t bot = random_.below(static_cast<std::uint32_t>(bots_));
+        if (slices_[bot % slice_count][bot / slice_count].churn(now)) --churn_owed_;
+    }
+}
+
+// Slice by slice, since a thousand farewells at once could overflow the server's socket.
+void Swarm::depart() {
+    for (bool first = true, leaving = true; leaving; first = false) {
+        leaving = false;
+        for (std::deque<VirtualUser>& slice : slices_) {
+            const Time now = Time::clock::now();
+            for (VirtualUser& user : slice) {
+                if (first) user.retire(now);
+                if (!user.is_leaving()) continue;
+                user.poll(now);
+                leaving = true;
+            }
+            std::this_thread::sleep_until(now + (tick_duration / Tick{slice_count}));
+        }
+    }
+    cpu_published_ = thread_cpu_time();
+    publish();
+}
+
+void Swarm::publish() {
+    const Duration cpu = thread_cpu_time();
+    const std::scoped_lock lock{mutex_};
+    published_.tally.add(tally_);
+    published_.cpu += cpu - std::exchange(cpu_published_, cpu);
+    tally_ = {};
+}
+
+}  // namespace tickline::load

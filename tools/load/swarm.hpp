@@ -1,0 +1,62 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "tools/load/virtual_user.hpp"
+
+namespace tickline::load {
+
+// One thread and its share of the bots. It visits a sixteenth of them at each of sixteen moments in
+// a tick and never waits on a socket: on one machine, the server would pay for waking it.
+class Swarm {
+public:
+    struct Harvest {
+        Tally tally;
+        Duration cpu{};
+    };
+
+    // Takes every bot whose index leaves `thread` when divided by the plan's threads, and starts.
+    Swarm(Shared& shared, std::int64_t thread);
+    Swarm(const Swarm&) = delete;
+    Swarm& operator=(const Swarm&) = delete;
+    ~Swarm();
+
+    // What has been counted since the last call, up to a tick ago. Rethrows what ended the thread.
+    Harvest harvest();
+    void start_churn() { churning_ = true; }
+    void ask_to_stop() { stopping_ = true; }
+    void wait();  // Until the bots have left. One more harvest then has all the rest.
+
+private:
+    static constexpr std::size_t slice_count = 16;
+
+    void run();
+    void play();
+    void visit(std::deque<VirtualUser>& slice);
+    void churn(Time now);
+    void depart();
+    void publish();
+
+    Shared& shared_;
+    Tally tally_;
+    std::vector<std::deque<VirtualUser>> slices_{slice_count};
+    std::size_t bots_ = 0;
+    Random random_;
+    Time churned_;
+    double churn_owed_ = 0;
+    Duration cpu_published_{};
+
+    std::atomic<bool> churning_ = false;
+    std::atomic<bool> stopping_ = false;
+    std::mutex mutex_;
+    Harvest published_;
+    std::exception_ptr failure_;
+    std::thread thread_;
+};
+
+}  // namespace tickline::load
