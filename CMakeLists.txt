@@ -18,7 +18,7 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 foreach(folder
-        sim sim/level sim/script sim/platformer sim/ship
+        sim sim/testing sim/level sim/script sim/platformer sim/ship
         protocol protocol/snapshot protocol/channel protocol/udp protocol/recording protocol/token
         server/core server/journal server/shell server/runtime server/move server/http server/web server/agones
         client client/udp client/c web-client
@@ -35,3 +35,4 @@ if(TICKLINE_TESTS)
     add_subdirectory(tests)
 endif()
 include(cmake/install.cmake OPTIONAL)
+include(cmake/package.cmake OPTIONAL)

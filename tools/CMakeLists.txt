@@ -1,15 +1,4 @@
 tickline_library(commands COLD PUBLIC tickline_sim tickline_level
-                 PRIVATE tickline_tools_cli tickline_tools_serve)
-tickline_program(tickline tickline_commands)
-foreach(part levels load replay admin)
-    if(TARGET tickline_tools_${part})
-        target_link_libraries(tickline_commands PRIVATE tickline_tools_${part})
-        target_compile_definitions(tickline_commands PRIVATE HAS_${part})
-    endif()
-endforeach()
-foreach(game platformer ship)
-    if(TARGET tickline_${game} AND EXISTS ${PROJECT_SOURCE_DIR}/sim/${game}/register.hpp)
-        target_link_libraries(tickline PRIVATE tickline_${game})
-        target_compile_definitions(tickline PRIVATE HAS_${game})
-    endif()
-endforeach()
+                 PRIVATE tickline_tools_cli tickline_tools_serve tickline_tools_levels
+                         tickline_tools_load tickline_tools_replay tickline_tools_admin)
+tickline_program(tickline tickline_commands tickline_platformer tickline_ship)

@@ -22,10 +22,15 @@ std::string to_string(const Announcement& announcement) {
     line("Key fingerprint:", to_string(fingerprint_of(announcement.self.key)));
     line("Data folder:", announcement.data_dir);
     line("To join:", "tickline-client " + announcement.self.address);
-    line("Ports to open:",
-         announcement.udp.ip.is_loopback()
-             ? "none: only this machine can join"
-             : fmt::format("UDP {}, for players on other machines", announcement.udp.port));
+    for (const auto& [label, value] : announcement.more) line(label, value);
+
+    std::string ports;
+    if (!announcement.udp.ip.is_loopback()) ports = fmt::format("UDP {}", announcement.udp.port);
+    for (const std::string& port : announcement.more_ports) {
+        ports += (ports.empty() ? "" : ", ") + port;
+    }
+    line("Ports to open:", ports.empty() ? "none: only this machine can join"
+                                         : ports + ", for players on other machines");
     return text;
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "protocol/udp/host_port.hpp"
 #include "server/core/room_image.hpp"
@@ -16,6 +17,8 @@ struct Announcement {
     Redirect self;
     std::optional<Address> http;
     std::string data_dir;
+    std::vector<std::pair<std::string, std::string>> more = {};  // Labels and values.
+    std::vector<std::string> more_ports = {};                    // Such as "TCP 7780".
 };
 
 // How to join, and which ports to open. Scripts wait for its "Listening on UDP:" line.

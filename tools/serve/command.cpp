@@ -11,8 +11,16 @@
 #include "server/shell/key_file.hpp"
 #include "tools/cli/stop_signals.hpp"
 #include "tools/paths/admin_access.hpp"
-#include "tools/serve/announcement.hpp"
-#include "tools/serve/configuration.hpp"
+#include "tools/serve/attachment.hpp"
+#if __has_include("tools/serve/agones.hpp")
+#include "tools/serve/agones.hpp"
+#endif
+#if __has_include("tools/serve/moves.hpp")
+#include "tools/serve/moves.hpp"
+#endif
+#if __has_include("tools/serve/web.hpp")
+#include "tools/serve/web.hpp"
+#endif
 
 namespace tickline {
 namespace {
@@ -54,9 +62,34 @@ void restore(Server& server, const Recovered& recovered) {
     if (!recovered.rooms.empty()) spdlog::info("Recovered {} rooms", recovered.rooms.size());
 }
 
-int serve(Configuration config) {
+using Attachments = std::vector<std::shared_ptr<Attachment>>;
+
+// Takes a running server apart in order, also when its start is cut short by an exception.
+class Teardown {
+public:
+    Teardown(Server& server, const Attachments& attachments)
+        : server_(server), attachments_(attachments) {}
+    ~Teardown() {
+        http.reset();
+        for (const auto& attachment : attachments_) attachment->detach();
+        server_.stop(end);
+        for (const auto& attachment : attachments_) attachment->release();
+    }
+    Teardown(const Teardown&) = delete;
+    Teardown& operator=(const Teardown&) = delete;
+
+    std::optional<HttpListener> http;
+    RoomEnd end = RoomEnd::suspended;
+
+private:
+    Server& server_;
+    const Attachments& attachments_;
+};
+
+int serve(Configuration config, const Attachments& attachments) {
     const StopSignals stop_signals;
     const Logging logging{config.log};
+    for (const auto& attachment : attachments) attachment->configure(config);
     JournalStore store{config.store};
     const std::filesystem::path& data_dir = config.store.data_dir;
     config.server.key = load_or_create_key(data_dir / "server.key");
@@ -65,38 +98,43 @@ int serve(Configuration config) {
 
     Server server{config.server};
     server.subscribe([&](const RoomEvent& event) { feed.add(event); });
-    const Api api{.server = server,
-                  .feed = feed,
-                  .store = config.record ? &store : nullptr,
-                  .admin_token = config.admin_token.empty() ? stored_admin_token(data_dir)
-                                                            : config.admin_token,
-                  .self = way_to(server, config)};
-    std::optional<HttpListener> http;
+    Api api{.server = server,
+            .feed = feed,
+            .store = config.record ? &store : nullptr,
+            .admin_token =
+                config.admin_token.empty() ? stored_admin_token(data_dir) : config.admin_token,
+            .self = way_to(server, config)};
+    Announcement announcement{server.shell().address(), api.self, std::nullopt, data_dir};
+    const Serving serving{config, server, api, announcement};
+    Teardown teardown{server, attachments};
     if (config.http) {
-        http.emplace(*config.http);
-        const std::string url = "http://" + to_string(local_view_of(http->address()));
-        if (read_word(data_dir / admin_url_file) != url)
+        announcement.http = teardown.http.emplace(*config.http).address();
+        const std::string url = "http://" + to_string(local_view_of(*announcement.http));
+        if (read_word(data_dir / admin_url_file) != url) {
             write_private(data_dir / admin_url_file, url);
+        }
     }
+    for (const auto& attachment : attachments) attachment->bind(serving);
 
     // Every port is bound by now, so a start that is going to fail has not touched the rooms.
-    if (config.record) restore(server, store.start(config.server.games));
+    const Recovered recovered = config.record ? store.start(config.server.games) : Recovered{};
+    restore(server, recovered);
     server.start();
-    if (http) {
-        http->start({[&](const HttpRequest& request) { return answer(api, request); },
-                     [&](const HttpRequest& request) { return is_from_admin(api, request); }});
+    if (teardown.http) {
+        teardown.http->start(
+            {[&](const HttpRequest& request) { return answer(api, request); },
+             [&](const HttpRequest& request) { return is_from_admin(api, request); }});
     }
-    fmt::print("{}", to_string(Announcement{server.shell().address(), api.self,
-                                            http ? std::optional{http->address()} : std::nullopt,
-                                            data_dir}));
+    for (const auto& attachment : attachments) attachment->start(serving, recovered);
+    fmt::print("{}", to_string(announcement));
     std::fflush(stdout);
 
-    const bool suspend = stop_signals.wait() == SIGTERM && config.record;
+    const int signal = stop_signals.wait();
+    for (const auto& attachment : attachments) attachment->wind_down(serving, signal);
+    const bool suspend = signal == SIGTERM && config.record;
     spdlog::info("Stopping: {}",
                  suspend ? "the rooms are kept for the next start" : "closing all rooms");
-    http.reset();
-    server.stop(suspend ? RoomEnd::suspended : RoomEnd::closed);
-    store.stop();
+    teardown.end = suspend ? RoomEnd::suspended : RoomEnd::closed;
     return exit_done;
 }
 
@@ -104,10 +142,25 @@ int serve(Configuration config) {
 
 Command serve_command(const Games& games) {
     const auto settings = std::make_shared<ServeSettings>();
+    const Attachments attachments{
+#if __has_include("tools/serve/agones.hpp")
+        agones_attachment(),
+#endif
+#if __has_include("tools/serve/moves.hpp")
+        moves_attachment(),
+#endif
+#if __has_include("tools/serve/web.hpp")
+        web_attachment(),
+#endif
+    };
+    std::vector<Option> options = serve_options(*settings);
+    for (const auto& attachment : attachments) {
+        std::ranges::move(attachment->options(), std::back_inserter(options));
+    }
     return {.name = "serve",
             .help = "Host rooms",
-            .options = serve_options(*settings),
-            .run = [settings, games] { return serve(Configuration{*settings, games}); },
+            .options = std::move(options),
+            .run = [=] { return serve(Configuration{*settings, games}, attachments); },
             .configurable = true};
 }
 
