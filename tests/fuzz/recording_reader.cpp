@@ -7,8 +7,7 @@
 #include "protocol/recording/clip.hpp"
 #include "protocol/recording/summary.hpp"
 #include "sim/expect.hpp"
-#include "sim/platformer/register.hpp"
-#include "sim/ship/register.hpp"
+#include "tests/fuzz/games.hpp"
 #include "tests/support/files.hpp"
 
 namespace {
@@ -40,16 +39,6 @@ struct Edit {
     std::uint16_t place = 0;
     Buffer bytes;
 };
-
-const Games& fuzzed_games() {
-    static const Games games = [] {
-        Games made;
-        add_platformer(made);
-        add_ship(made);
-        return made;
-    }();
-    return games;
-}
 
 // Half a second across a checkpoint: short, so that a run is quick.
 std::vector<Record> records_of(const char* name) {

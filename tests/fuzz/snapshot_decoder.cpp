@@ -5,7 +5,6 @@
 #include "protocol/snapshot/decoder.hpp"
 #include "sim/expect.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace tickline;
     SnapshotDecoder decoder;

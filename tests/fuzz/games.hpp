@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sim/platformer/register.hpp"
+#include "sim/ship/register.hpp"
+
+namespace tickline {
+
+inline const Games& fuzzed_games() {
+    static const Games games = [] {
+        Games made;
+        add_platformer(made);
+        add_ship(made);
+        return made;
+    }();
+    return games;
+}
+
+}  // namespace tickline

@@ -1,0 +1,1 @@
+tickline_test(ship tickline_ship tickline_level)
