@@ -46,6 +46,7 @@ CLI::Option* declare_option(CLI::App& app, const Option& option) {
                          std::holds_alternative<double*>(option.value);
     const char* usual = numeric ? "N" : "TEXT";
     declared->type_name(option.placeholder.empty() ? usual : option.placeholder);
+    if (!option.bare.empty()) declared->expected(0, 1);
     if (is_flag(option.name)) return declared->take_all();
     if (std::holds_alternative<std::vector<std::string>*>(option.value)) {
         declared->expected(-1)->allow_extra_args()->take_all();

@@ -35,6 +35,8 @@ struct Option {
     std::string placeholder = {};  // Such as "HOST:PORT".
     std::optional<Range> range = {};
     bool required = false;
+    // If not empty, a text's flag may come without a value, or as true, and then means this.
+    std::string bare = {};
 };
 
 struct Command {

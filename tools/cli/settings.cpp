@@ -47,8 +47,11 @@ bool parse_into(bool& value, const std::string& word, const Option& /*option*/) 
     return value || std::ranges::any_of(std::array{"false", "no", "off", "0"}, matches);
 }
 
-bool parse_into(std::string& value, const std::string& word, const Option& /*option*/) {
+bool parse_into(std::string& value, const std::string& word, const Option& option) {
     value = word;
+    if (option.bare.empty()) return true;
+    if (word.empty() || equal_ignoring_case(word, "true")) value = option.bare;
+    if (equal_ignoring_case(word, "false")) value.clear();
     return true;
 }
 
@@ -79,6 +82,7 @@ bool fits(const Option& option, const TomlValue& value) {
     if (holds<bool>(option)) return value.type == TomlValue::Type::boolean;
     if (holds<std::int64_t>(option)) return value.type == TomlValue::Type::integer;
     if (holds<double>(option)) return value.is_number();
+    if (!option.bare.empty() && value.type == TomlValue::Type::boolean) return true;
     return value.type == TomlValue::Type::text && value.text.find('\0') == std::string::npos;
 }
 

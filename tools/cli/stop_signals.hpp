@@ -25,6 +25,13 @@ public:
         return signal;
     }
 
+    // Whether one has come that wait() has not taken, for a long step that it should cut short.
+    static bool pending() {
+        sigset_t waiting{};
+        sigpending(&waiting);
+        return sigismember(&waiting, SIGINT) == 1 || sigismember(&waiting, SIGTERM) == 1;
+    }
+
 private:
     sigset_t signals_{};
 };
