@@ -2,6 +2,7 @@
 
 #include <utility>  // Old Asio forgets it.
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
@@ -16,6 +17,7 @@
 #include <thread>
 
 #include "protocol/udp/host_port.hpp"
+#include "protocol/udp/socket_address.hpp"
 
 namespace tickline {
 
@@ -85,6 +87,13 @@ private:
         }
     }
 
+    Address peer() {
+        udp::SocketAddress address{};
+        socklen_t size = sizeof address;
+        ::getpeername(socket_.native_handle(), reinterpret_cast<sockaddr*>(&address), &size);
+        return udp::to_address(address);
+    }
+
     void dispatch() {
         auto& message = parser_->get();
         const bool keep_alive = message.keep_alive();
@@ -92,7 +101,12 @@ private:
         HttpRequest request{head_only_ ? "GET" : std::string{message.method_string()},
                             std::string{message.target()},
                             std::string{message[http::field::authorization]},
-                            std::move(message.body())};
+                            std::move(message.body()), peer()};
+        for (const auto& field : message) {
+            std::string& value =
+                request.headers[boost::to_lower_copy(std::string{field.name_string()})];
+            value += (value.empty() ? "" : ",") + std::string{field.value()};
+        }
         if (!state_.handler.may_wait(request)) {
             return write(state_.handler.answer(request), keep_alive);
         }
@@ -108,6 +122,10 @@ private:
     }
 
     void write(const HttpResponse& response, bool keep_alive) {
+        if (response.take_over) {
+            if (socket_.is_open()) response.take_over(socket_.release());
+            return;
+        }
         reply_ = {};
         reply_.result(response.status);
         reply_.keep_alive(keep_alive);

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
+
+#include "protocol/address.hpp"
 
 namespace tickline {
 
@@ -11,6 +14,15 @@ struct HttpRequest {
     std::string target;  // The path and query, as sent.
     std::string authorization = {};
     std::string body = {};
+    Address peer = {};
+    // By name in lower case. The values of a repeated name are joined by commas.
+    std::map<std::string, std::string> headers = {};
+
+    // Empty if there is none.
+    [[nodiscard]] std::string header(const std::string& name) const {
+        const auto found = headers.find(name);
+        return found != headers.end() ? found->second : "";
+    }
 };
 
 struct HttpResponse {
@@ -18,6 +30,8 @@ struct HttpResponse {
     std::string body;
     std::string content_type = "application/json";
     std::map<std::string, std::string> headers = {};
+    // If set, nothing is sent, and this is given the connection's descriptor to keep.
+    std::function<void(int socket)> take_over = {};
 };
 
 // A request's target, taken apart and with its percent escapes undone.
