@@ -4,6 +4,7 @@
 
 #include "protocol/text.hpp"
 #include "server/http/api.hpp"
+#include "server/http/drain.hpp"
 #include "server/http/metrics.hpp"
 #include "server/http/request_body.hpp"
 
@@ -151,27 +152,21 @@ HttpResponse drain(const RouteCall& call) {
     const std::chrono::seconds grace{body.whole("deadline_seconds", 0, week_seconds, 600)};
     const std::string target = body.text("to");
     Server& server = call.api.server;
-    Json moved = Json::array();
-    Json failed = Json::array();
+    DrainOutcome outcome;
     if (target.empty()) {
         server.drain(std::chrono::steady_clock::now() + grace);
     } else {
-        // A target that cannot be reached leaves this server as it was.
         try {
-            server.drain(never, call.api.locate(target));
+            outcome = drain_to(call.api, target);
         } catch (const std::runtime_error& error) {
             throw HttpError(502, error.what());
         }
-        for (const RoomInfo& room : server.rooms()) {
-            try {
-                call.api.move(room.charter.name, target);
-                moved.push_back(room.charter.name);
-            } catch (const std::runtime_error& error) {
-                failed.push_back({{"room", room.charter.name}, {"error", error.what()}});
-            }
-        }
     }
-    return json_response({{"moved", std::move(moved)},
+    Json failed = Json::array();
+    for (const auto& [room, error] : outcome.failed) {
+        failed.push_back({{"room", room}, {"error", error}});
+    }
+    return json_response({{"moved", outcome.moved},
                           {"failed", std::move(failed)},
                           {"rooms", server.occupancy().rooms.load()}});
 }

@@ -50,9 +50,9 @@ std::string request_text(const HttpCall& call, const HttpUrl& url) {
 // A socket whose operations block, but never past one deadline. They throw system_error.
 class TimedSocket {
 public:
-    explicit TimedSocket(const HttpUrl& url, std::chrono::milliseconds timeout) {
+    TimedSocket(const HttpUrl& url, const HttpCall& call) : stop_(call.stop) {
         const auto endpoints = asio::ip::tcp::resolver{io_}.resolve(url.host, url.port);
-        deadline_ = std::chrono::steady_clock::now() + timeout;
+        deadline_ = std::chrono::steady_clock::now() + call.timeout;
         asio::async_connect(socket_, endpoints,
                             [this](error_code error, const auto&) { result_ = error; });
         wait();
@@ -77,11 +77,13 @@ private:
     bool wait() {
         result_ = asio::error::timed_out;
         io_.restart();
+        const std::stop_callback interrupt{stop_, [this] { io_.stop(); }};
         io_.run_until(deadline_);
         if (result_ && result_ != asio::error::eof) throw boost::system::system_error(result_);
         return !result_;
     }
 
+    std::stop_token stop_;
     asio::io_context io_{1};
     asio::ip::tcp::socket socket_{io_};
     std::chrono::steady_clock::time_point deadline_;
@@ -89,15 +91,24 @@ private:
     std::array<char, 16384> chunk_{};
 };
 
-HttpReply read_reply(TimedSocket& socket, bool headers_only) {
+void pass_on_lines(std::string& body, const HttpCall& call) {
+    std::size_t start = 0;
+    for (std::size_t end = 0; (end = body.find('\n', start)) != std::string::npos; start = end + 1) {
+        call.on_line(std::string_view{body}.substr(start, end - start));
+    }
+    body.erase(0, start);
+}
+
+HttpReply read_reply(TimedSocket& socket, const HttpCall& call) {
     namespace http = boost::beast::http;
     http::response_parser<http::string_body> parser;
     parser.body_limit(max_http_reply_bytes);
-    parser.skip(headers_only);
+    parser.skip(call.method == "HEAD");
     std::string unparsed;
     while (!parser.is_done()) {
         error_code error = http::error::need_more;
         if (!unparsed.empty()) unparsed.erase(0, parser.put(asio::buffer(unparsed), error));
+        if (call.on_line) pass_on_lines(parser.get().body(), call);
         if (error == http::error::need_more) {
             error = {};
             if (!socket.read(unparsed)) {
@@ -147,9 +158,9 @@ HttpReply http_call(const HttpCall& call) {
     const HttpUrl url = parse_http_url(call.url);
     const std::string request = request_text(call, url);
     try {
-        TimedSocket socket{url, call.timeout};
+        TimedSocket socket{url, call};
         socket.write(request);
-        return read_reply(socket, call.method == "HEAD");
+        return read_reply(socket, call);
     } catch (const boost::system::system_error& error) {
         throw std::runtime_error(
             fmt::format("no HTTP answer from {}: {}", authority_of(url), error.code().message()));

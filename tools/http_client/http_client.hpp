@@ -4,6 +4,8 @@
 
 #include <chrono>
 #include <cstddef>
+#include <functional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -29,6 +31,9 @@ struct HttpCall {
     std::string body = {};  // Sent as JSON.
     // For everything after the host name's look-up, which has the system's own time-out.
     std::chrono::milliseconds timeout{5000};
+    std::stop_token stop = {};  // Ends the call early, as if its time had run out.
+    // For a stream: takes each line of the body as it arrives, which leaves it out of the reply.
+    std::function<void(std::string_view)> on_line = {};
 };
 
 struct HttpReply {

@@ -1,0 +1,107 @@
+// A real server against the fake sidecar.
+
+#include <csignal>
+
+#include "client/udp/udp_client.hpp"
+#include "tests/server/agones/fake_sidecar.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/process.hpp"
+
+namespace tickline::test {
+namespace {
+
+bool reaches(FakeSidecar& sidecar, const std::string& state, std::int64_t rooms, bool accepting) {
+    return eventually([&] {
+        return sidecar.with([&](const FakeCluster& cluster, Time) {
+            return cluster.state == state && cluster.rooms == rooms &&
+                   cluster.accepting() == accepting;
+        });
+    });
+}
+
+bool allocate(FakeSidecar& sidecar) {
+    return sidecar.with([](FakeCluster& cluster, Time now) { return cluster.allocate(now); });
+}
+
+// The second ping from now follows a look at the rooms that began after this call.
+void await_next_report(FakeSidecar& sidecar) {
+    const auto pings = [&] { return sidecar.with([](FakeCluster& now, Time) { return now.pings; }); };
+    const int before = pings();
+    REQUIRE(eventually([&] { return pings() >= before + 2; }));
+}
+
+int admin(const TempDir& data, const std::string& action, const std::string& room) {
+    return Process{{program("tickline"), "admin", action, room, "--data", data.path()}}.wait();
+}
+
+bool reaches(UdpClient& link, ClientState state) {
+    return eventually([&] {
+        link.poll(std::chrono::steady_clock::now());
+        return link.client().state() == state;
+    });
+}
+
+TEST_CASE("a server waits for a late sidecar, counts its rooms and outlives a dropped watch") {
+    FakeSidecar sidecar;
+    const TempDir data;
+    Process server{{program("tickline"), "serve", "--agones", "--data", data.path(), "--listen",
+                    "127.0.0.1:0", "--http", "127.0.0.1:0"},
+                   {sidecar.environment()}};
+    server.await("trying again");
+    sidecar.start();
+    CHECK_THAT(server.await("To join:"), ContainsSubstring("192.0.2.7:7654"));
+    REQUIRE(reaches(sidecar, "Ready", 0, true));
+
+    sidecar.drop_watches();
+    REQUIRE(allocate(sidecar));
+    server.await("the server is Allocated");
+    REQUIRE(admin(data, "create", "first") == 0);
+    await_next_report(sidecar);
+    REQUIRE(admin(data, "close", "first") == 0);
+    REQUIRE(reaches(sidecar, "Ready", 0, true));
+
+    // Outdated, it closes the room that nobody has joined, and asks for its own end.
+    REQUIRE(allocate(sidecar));
+    REQUIRE(admin(data, "create", "second") == 0);
+    sidecar.with([](FakeCluster& cluster, Time now) { cluster.mark_outdated(now); });
+    CHECK(reaches(sidecar, "Shutdown", 0, false));
+    server.signal(SIGTERM);
+    CHECK(server.wait() == 0);
+}
+
+TEST_CASE("on SIGTERM a room plays on until the deadline") {
+    FakeSidecar sidecar;
+    sidecar.start();
+    const TempDir data;
+    ServerProcess server{
+        data.path(), {"--agones", "--agones-drain-seconds", "1"}, {sidecar.environment()}};
+    REQUIRE(reaches(sidecar, "Ready", 0, true));
+    UdpClient stranger{{.server = server.address(), .room = "unallocated"}};
+    CHECK(reaches(stranger, ClientState::closed));
+    REQUIRE(allocate(sidecar));
+    REQUIRE(admin(data, "create", "match") == 0);
+    UdpClient player{{.server = server.address(), .room = "match"}};
+    REQUIRE(reaches(player, ClientState::joined));
+
+    server.signal(SIGTERM);
+    REQUIRE(reaches(player, ClientState::closed));
+    CHECK(player.client().reason() == "The server is being taken out of service.");
+    CHECK(server.wait() == 0);
+    CHECK(eventually([&] {
+        return sidecar.with([](const FakeCluster& now, Time) { return now.state == "Shutdown"; });
+    }));
+}
+
+TEST_CASE("a signal ends the wait for a sidecar that never comes") {
+    const FakeSidecar sidecar;
+    const TempDir data;
+    Process server{{program("tickline"), "serve", "--agones", "--data", data.path(), "--listen", "127.0.0.1:0", "--http", "off"},
+                   {sidecar.environment()}};
+    server.await("trying again");
+    server.signal(SIGTERM);
+    CHECK(server.wait() == 1);
+    CHECK_THAT(server.err(), ContainsSubstring("has given no address"));
+}
+
+}  // namespace
+}  // namespace tickline::test
