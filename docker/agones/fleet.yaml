@@ -1,0 +1,57 @@
+# Needs the Secret "tickline": see docs/agones.md.
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata:
+  name: tickline
+spec:
+  replicas: 2
+  scheduling: Packed
+  strategy:
+    type: RollingUpdate
+  # Marks the allocated servers that a rollout or a scale-down leaves over. They then drain.
+  allocationOverflow:
+    labels:
+      tickline/outdated: "true"
+  template:
+    spec:
+      ports:
+        - name: game
+          portPolicy: Dynamic
+          containerPort: 7777
+          protocol: UDP
+      health:
+        initialDelaySeconds: 10
+        periodSeconds: 5
+        failureThreshold: 3
+      eviction:
+        safe: Always # A drain takes less than the ten minutes that this promises.
+      counters:
+        rooms:
+          count: 0
+          capacity: 40 # Rooms of 16 for one core, with headroom.
+      template:
+        spec:
+          terminationGracePeriodSeconds: 600
+          securityContext:
+            fsGroup: 10001
+          containers:
+            - name: tickline
+              image: registry.example.org/tickline:0.1.0
+              args: [serve, --agones, --agones-drain-seconds, "540", --log-format, json]
+              envFrom:
+                - secretRef:
+                    name: tickline
+              resources:
+                requests:
+                  cpu: "1"
+                  memory: 512Mi
+              securityContext:
+                runAsNonRoot: true
+                allowPrivilegeEscalation: false
+                readOnlyRootFilesystem: true
+              volumeMounts:
+                - name: data
+                  mountPath: /var/lib/tickline
+          volumes:
+            - name: data
+              emptyDir: {}

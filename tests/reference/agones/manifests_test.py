@@ -1,0 +1,69 @@
+"""Holds docker/agones/ to the custom resource definitions of Agones."""
+
+import json
+import os
+import sys
+import unittest
+from pathlib import Path
+from typing import Any
+
+REFERENCE_DIR = os.environ.get("TICKLINE_REFERENCE_DIR") or sys.exit(77)
+
+import jsonschema
+import yaml
+
+MANIFESTS = Path(__file__).resolve().parents[3] / "docker" / "agones"
+CRDS = Path(REFERENCE_DIR, "agones", "crds.yaml").read_text()
+DEFINITIONS = [crd["spec"] for crd in yaml.load_all(CRDS, yaml.CSafeLoader) if crd]
+
+
+def manifest(name: str) -> Any:
+    return yaml.safe_load((MANIFESTS / name).read_text())
+
+
+def forbid_unknown_fields(schema: Any) -> None:
+    """Kubernetes drops a misspelt field in silence. Here it is an error."""
+    if "properties" in schema and not schema.get("x-kubernetes-preserve-unknown-fields"):
+        schema.setdefault("additionalProperties", False)
+    children = [schema.get("items"), schema.get("additionalProperties")]
+    for child in children + list(schema.get("properties", {}).values()):
+        if isinstance(child, dict):
+            forbid_unknown_fields(child)
+
+
+def errors_in(resource: Any) -> list[str]:
+    (schema,) = (
+        version["schema"]["openAPIV3Schema"]["properties"]["spec"]
+        for crd in DEFINITIONS
+        for version in crd["versions"]
+        if crd["names"]["kind"] == resource["kind"]
+        and f"{crd['group']}/{version['name']}" == resource["apiVersion"]
+    )
+    forbid_unknown_fields(schema)
+    return [e.message for e in jsonschema.Draft4Validator(schema).iter_errors(resource["spec"])]
+
+
+class Manifests(unittest.TestCase):
+    def test_the_fleet_and_its_autoscaler_are_valid(self) -> None:
+        self.assertEqual(errors_in(manifest("fleet.yaml")), [])
+        self.assertEqual(errors_in(manifest("autoscaler.yaml")), [])
+
+    def test_a_misspelt_field_and_a_wrong_value_are_noticed(self) -> None:
+        fleet = manifest("fleet.yaml")
+        server = fleet["spec"]["template"]["spec"]
+        server["eviction"]["safe"] = "Sometimes"
+        server["template"]["spec"]["containers"][0]["arguments"] = []
+        self.assertEqual(len(errors_in(fleet)), 2)
+
+    def test_the_three_agree_on_the_fleet_and_its_counter(self) -> None:
+        fleet = manifest("fleet.yaml")
+        scaler = manifest("autoscaler.yaml")["spec"]
+        allocation = json.loads((MANIFESTS / "allocation.json").read_text())["spec"]
+        names = {selector["matchLabels"]["agones.dev/fleet"] for selector in allocation["selectors"]}
+        self.assertEqual(names | {scaler["fleetName"]}, {fleet["metadata"]["name"]})
+        keys = {scaler["policy"]["counter"]["key"], *allocation["counters"]}
+        self.assertEqual(keys, set(fleet["spec"]["template"]["spec"]["counters"]))
+
+
+if __name__ == "__main__":
+    unittest.main()
