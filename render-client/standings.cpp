@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 namespace tickline::render {
 namespace {
@@ -26,8 +27,8 @@ void draw_row(Overlay& overlay, const Standing& row, sf::Vector2i at, int width,
 std::vector<Standing> standings(const Scene& scene, const std::vector<RosterEntry>& roster,
                                 Slot own, std::size_t count) {
     std::vector<PlayerView> players = scene.players;
-    std::ranges::stable_sort(players, std::ranges::greater{}, [](const PlayerView& player) {
-        return std::pair{player.status == PlayerStatus::finished, player.score};
+    std::ranges::sort(players, std::ranges::greater{}, [](const PlayerView& player) {
+        return std::tuple{player.status == PlayerStatus::finished, player.score, -player.slot};
     });
     std::vector<Standing> rows;
     int rank = 0;

@@ -142,6 +142,8 @@ void draw_world(Picture& picture, const World& world) {
         std::uint8_t layer;
         Kind kind;
         std::size_t index;
+
+        auto operator<=>(const Item&) const = default;
     };
     std::vector<Item> items;
     const auto list = [&](Kind kind, const auto& things) {
@@ -150,7 +152,7 @@ void draw_world(Picture& picture, const World& world) {
     list(backdrop, world.stage.backdrops);
     list(prop, world.stage.props);
     list(entity, world.scene.entities);
-    std::ranges::stable_sort(items, {}, &Item::layer);
+    std::ranges::sort(items);
 
     picture.fill(world.viewport.area, world.stage.background);
     for (const Item& item : items) {

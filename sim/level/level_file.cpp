@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <tuple>
 
 #include "sim/level/text.hpp"
 
@@ -63,7 +64,7 @@ void LevelReader::Table::reject_unknown_keys(const Table& root) {
     for (const TomlValue& item : value_->items) {
         if (!asked_.contains(item.key)) unknown.push_back(&item);
     }
-    std::ranges::stable_sort(unknown, {}, &TomlValue::line);
+    std::ranges::sort(unknown, {}, [](auto* item) { return std::tie(item->line, item->key); });
     for (const TomlValue* item : unknown) {
         reject(item->key, file_.overflowing() ? "" : advice_on(item->key, root));
     }
@@ -102,6 +103,9 @@ LevelFile::LevelFile(TomlValue root)
         table.reject_type("format_version", *version, "the integer 1");
     }
     reject_nul(root_, "");
+    // Valid, but more likely a save that failed.
+    if (root_.items.empty())
+        table.report(Diagnostic::Severity::warning, "", "has no keys, so every default applies");
 }
 
 bool LevelFile::overflowing() const {
@@ -123,7 +127,9 @@ void LevelFile::add(Diagnostic diagnostic) {
     const bool listed = diagnostic.severity == Diagnostic::Severity::error
                             ? ++errors_ <= max_errors
                             : ++warnings_ <= max_warnings;
-    if (listed) diagnostics_.push_back(std::move(diagnostic));
+    if (!listed) return;
+    const auto at = std::ranges::upper_bound(diagnostics_, diagnostic.line, {}, &Diagnostic::line);
+    diagnostics_.insert(at, std::move(diagnostic));
 }
 
 void LevelFile::reject_unknown_keys() {
@@ -131,7 +137,6 @@ void LevelFile::reject_unknown_keys() {
 }
 
 std::vector<Diagnostic> LevelFile::take_diagnostics() {
-    std::ranges::stable_sort(diagnostics_, {}, &Diagnostic::line);
     const std::size_t unlisted = errors_ + warnings_ - diagnostics_.size();
     if (unlisted > 0) {
         diagnostics_.push_back(

@@ -120,6 +120,10 @@ TEST_CASE("without a format version, unknown keys and wrong types are only warni
     CHECK(load("format_version = 2").level == nullptr);
 }
 
+TEST_CASE("an empty file loads, but not in silence") {
+    CHECK(problems("") == "a.toml: warning: has no keys, so every default applies\n");
+}
+
 TEST_CASE("a level may be 1 MiB and no more") {
     const std::string full = "#" + std::string(max_level_bytes - 1, ' ');
     CHECK(load(full).level != nullptr);
