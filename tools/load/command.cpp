@@ -9,13 +9,14 @@
 #include <memory>
 #include <system_error>
 
-#include "sim/level/text.hpp"
 #include "tools/http_client/http_client.hpp"
 #include "tools/load/capacity.hpp"
+#include "tools/load/named_file.hpp"
 #include "tools/load/report_html.hpp"
 #include "tools/load/report_json.hpp"
 #include "tools/load/run.hpp"
 #include "tools/load/summary.hpp"
+#include "tools/paths/resources.hpp"
 
 namespace tickline::load {
 namespace {
@@ -33,7 +34,6 @@ struct LoadFlags {
     Plan plan;
     Delivery delivery;
     bool find_capacity = false;
-    std::string token_secret_file;
 };
 
 std::vector<Option> with_delivery(std::vector<Option> options, Delivery& delivery) {
@@ -86,9 +86,8 @@ std::vector<Option> load_options(LoadFlags& flags) {
          "PERCENT", Range{0, 100}},
         {"--password", &plan.password, "The rooms' password", "TEXT"},
         {"--token", &plan.token, "One join token for all bots", "JWT"},
-        {"--token-secret", &plan.token_secret, "Make each bot a join token with this secret",
-         "TEXT"},
-        {"--token-secret-file", &flags.token_secret_file, "The same, read from a file", "FILE"},
+        {"--token-secret", &plan.token_secret,
+         "Make each bot a join token with this (default: TICKLINE_TOKEN_SECRET)", "SECRET"},
         {"--threads", &plan.threads, "Threads that run bots", "N", Range{1, 256}},
         {"--metrics", &plan.metrics_urls,
          "A server's /metrics, for its CPU and tick time; repeatable", "URL"},
@@ -107,10 +106,8 @@ void check_flags(const LoadFlags& flags) {
         "--clients must be at least 1, unless --spectators watch a --room");
     refuse_if(!plan.script_file.empty() && !plan.recording_file.empty(),
               "give --inputs or --recording, not both");
-    const std::array credentials{plan.token.empty(), plan.token_secret.empty(),
-                                 flags.token_secret_file.empty()};
-    refuse_if(std::ranges::count(credentials, false) > 1,
-              "give only one of --token, --token-secret and --token-secret-file");
+    refuse_if(!plan.token.empty() && !plan.token_secret.empty(),
+              "give --token or --token-secret, not both");
     refuse_if(!plan.token.empty() && plan.room.empty(),
               "a --token is for one room: name it with --room");
     refuse_if(!plan.room.empty() && plan.levels.size() > 1, "one --room has one --level");
@@ -121,13 +118,6 @@ void check_flags(const LoadFlags& flags) {
     } catch (const std::invalid_argument& error) {
         throw UsageError(fmt::format("--metrics: {}", error.what()));
     }
-}
-
-std::string read_secret(const std::string& file) {
-    std::string secret = read_text_file(file, 4096);
-    secret.erase(secret.find_last_not_of(" \t\r\n") + 1);
-    if (secret.empty()) throw std::runtime_error(file + " holds no secret");
-    return secret;
 }
 
 void write_report(const std::string& file, const std::string& text, std::ios::openmode mode = {}) {
@@ -173,8 +163,9 @@ int deliver(const Report& report, const std::vector<Threshold>& thresholds,
 int run_load(LoadFlags& flags, const Games& games) {
     check_flags(flags);
     std::vector<Threshold> thresholds = prepare(flags.delivery);
-    if (!flags.token_secret_file.empty())
-        flags.plan.token_secret = read_secret(flags.token_secret_file);
+    if (flags.plan.token.empty() && flags.plan.token_secret.empty()) {
+        flags.plan.token_secret = from_environment("TICKLINE_TOKEN_SECRET");
+    }
 
     const StopFlag signals;
     const auto test = [&](const Plan& plan) { return run_test(plan, games, StopFlag::flag()); };
@@ -188,7 +179,7 @@ int run_merge(const std::vector<std::string>& files, const Delivery& delivery) {
     const std::vector<Threshold> thresholds = prepare(delivery);
     Report sum;
     for (const std::string& file : files) {
-        const std::string text = read_text_file(file, max_report_bytes);
+        const std::string text = read_named_file(file, max_report_bytes);
         try {
             if (sum.generators.empty()) {
                 sum = report_from_json(text);

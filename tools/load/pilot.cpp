@@ -4,28 +4,46 @@
 
 #include <stdexcept>
 
-#include "sim/level/text.hpp"
+#include "protocol/recording/error.hpp"
+#include "tools/load/named_file.hpp"
 
 namespace tickline::load {
 
 Repertoire::Repertoire(const Plan& plan) : script_file_(plan.script_file) {
-    if (!script_file_.empty()) script_text_ = read_text_file(script_file_, max_script_bytes);
+    if (!script_file_.empty()) script_text_ = read_named_file(script_file_, max_script_bytes);
+    if (plan.recording_file.empty()) return;
+
+    const std::string file = read_named_file(plan.recording_file, max_recording_bytes);
+    try {
+        recorded_ = read_recorded_play(
+            MemorySource{{reinterpret_cast<const std::uint8_t*>(file.data()), file.size()}});
+    } catch (const RecordingError& error) {
+        throw std::runtime_error(fmt::format("{}: {}", plan.recording_file, error.what()));
+    }
+    if (recorded_.scripts.empty()) {
+        throw std::runtime_error(plan.recording_file + ": nobody in it touches a control");
+    }
 }
 
 const Script* Repertoire::script_for(const ClientSession& session, std::size_t player) {
-    if (script_file_.empty() && recorded_game_.empty()) return nullptr;
-    if (!recorded_game_.empty() && session.game != recorded_game_) {
-        throw std::runtime_error(fmt::format("the recording is of {}, but level {} is of {}",
-                                             recorded_game_, session.level, session.game));
+    if (!recorded_.scripts.empty()) {
+        if (session.game != recorded_.game) {
+            throw std::runtime_error(fmt::format(
+                "the recording is of {}, but level {} is of {}", quoted_text(recorded_.game),
+                quoted_text(session.level), quoted_text(session.game)));
+        }
+        if (session.input.buttons != recorded_.buttons) {
+            throw std::runtime_error("the recording has other buttons than the server's game");
+        }
+        return &recorded_.scripts[player % recorded_.scripts.size()];
     }
+    if (script_file_.empty()) return nullptr;
+
     const std::scoped_lock lock{mutex_};
-    std::vector<Script>& scripts = by_game_[session.game];
-    if (scripts.empty()) {
-        Script script = parse_script(script_text_, session.input, script_file_);
-        if (script.length() == 0) throw std::runtime_error(script_file_ + " holds no input");
-        scripts.push_back(std::move(script));
-    }
-    return &scripts[player % scripts.size()];
+    Script& script = by_game_[session.game];
+    if (script.length() == 0) script = parse_script(script_text_, session.input, script_file_);
+    if (script.length() == 0) throw std::runtime_error(script_file_ + " holds no input");
+    return &script;
 }
 
 void Pilot::prepare(const Script* script, const GameType* game) {

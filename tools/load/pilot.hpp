@@ -11,6 +11,7 @@
 #include "sim/script/script.hpp"
 #include "tickline/games.hpp"
 #include "tools/load/plan.hpp"
+#include "tools/load/recorded_play.hpp"
 
 namespace tickline::load {
 
@@ -26,9 +27,9 @@ public:
 private:
     std::string script_file_;
     std::string script_text_;
-    std::string recorded_game_;
+    RecordedPlay recorded_;
     std::mutex mutex_;
-    std::map<std::string, std::vector<Script>> by_game_;
+    std::map<std::string, Script> by_game_;
 };
 
 class Pilot {

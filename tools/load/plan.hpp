@@ -44,6 +44,7 @@ struct Plan {
     std::vector<std::string> metrics_urls;
 
     [[nodiscard]] std::int64_t bots() const { return clients + spectators; }
+    [[nodiscard]] bool delays() const { return latency_ms > 0 || jitter_ms > 0; }
 };
 
 // By flag name, for the report: those that shape the result, and no secret.

@@ -48,13 +48,16 @@ void Swarm::run() {
 }
 
 void Swarm::play() {
+    const std::size_t slices_visited =
+        shared_.plan.delays() ? slice_count : std::min(slice_count, bots_);
     for (Tick tick = 0; !stopping_; ++tick) {
-        for (std::size_t slice = 0; slice < std::min(slice_count, bots_); ++slice) {
+        for (std::size_t slice = 0; slice < slices_visited; ++slice) {
             const Time due = shared_.start + duration_of(tick) +
                              (tick_duration * static_cast<Tick>(slice) / Tick{slice_count});
             std::this_thread::sleep_until(due);
             tally_.traffic.generator_lateness.record(Time::clock::now() - due);
             visit(slices_[slice]);
+            if (shared_.plan.delays()) visit_those_due();
         }
         const Time now = Time::clock::now();
         churn(now);
@@ -74,6 +77,15 @@ void Swarm::visit(std::deque<VirtualUser>& slice) {
             ++joins;
         }
         user.poll(now);
+    }
+}
+
+void Swarm::visit_those_due() {
+    for (std::deque<VirtualUser>& slice : slices_) {
+        const Time now = Time::clock::now();
+        for (VirtualUser& user : slice) {
+            if (user.is_due(now)) user.poll(now);
+        }
     }
 }
 

@@ -38,6 +38,7 @@ private:
     void run();
     void play();
     void visit(std::deque<VirtualUser>& slice);
+    void visit_those_due();
     void churn(Time now);
     void depart();
     void publish();

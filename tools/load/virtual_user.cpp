@@ -69,19 +69,24 @@ void VirtualUser::poll(Time now) {
     link_->poll(now);
     if (phase_ == Phase::joining) while_joining(now);
     if (phase_ == Phase::playing) while_playing(now);
-    if (phase_ == Phase::leaving && now - phase_began_ > leave_patience) {
+    if (phase_ == Phase::leaving &&
+        (link_->next_poll() == never || now - phase_began_ > leave_patience)) {
         link_.reset();
         enter(Phase::waiting, now);
     }
+    due_ = link_ && shared_.plan.delays() ? link_->next_poll() : never;
 }
 
 void VirtualUser::while_joining(Time now) {
     const Client& client = link_->client();
-    if (client.session() != nullptr) {
+    if (client.latest_tick() >= 0) {
         ++(has_played_ ? tally_.incidents.rejoins : tally_.incidents.connected);
         tally_.incidents.join_time.record(now - phase_began_);
         if (!std::exchange(has_played_, true)) ++shared_.settled;
         heard_ = now;
+        // The first snapshot ends the join, so it was not owed.
+        counted_.snapshots = client.stats().snapshots;
+        counted_.snapshot_bytes = client.stats().snapshot_bytes;
         enter(Phase::playing, now);
     } else if (client.state() == ClientState::closed) {
         fail_to_join(client.reason());

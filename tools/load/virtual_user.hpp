@@ -30,8 +30,10 @@ public:
 
     [[nodiscard]] bool wants_to_join(Time now) const;
     void join(Time now);
-    // Once a tick. Throws if the test cannot go on.
+    // Once a tick, and when it is due. Throws if the test cannot go on.
     void poll(Time now);
+    // A delayed datagram must not wait for the bot's turn, which would add up to a tick each way.
+    [[nodiscard]] bool is_due(Time now) const { return due_ <= now; }
     // Leaves, to come back as a new player. False if it was not playing.
     bool churn(Time now);
     void retire(Time now);  // At the end of the test.
@@ -56,6 +58,7 @@ private:
     Phase phase_ = Phase::waiting;
     bool has_played_ = false;
     std::uint32_t session_serial_ = 0;
+    Time due_ = never;
     Time polled_;
     Time heard_;
     std::optional<UdpClient> link_;
