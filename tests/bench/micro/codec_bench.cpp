@@ -1,0 +1,75 @@
+// Snapshots of one tick: encoding for all of a room's clients, and decoding by one of them. The
+// argument is the number of players.
+
+#include <benchmark/benchmark.h>
+
+#include "protocol/snapshot/decoder.hpp"
+#include "protocol/snapshot/stream.hpp"
+#include "tests/bench/micro/played_room.hpp"
+
+namespace tickline::bench {
+namespace {
+
+constexpr std::uint32_t bench_epoch = 1;
+
+class Tap final : public Link {
+public:
+    void send_reliable(Bytes /*message*/) override {}
+    void send_unreliable(Bytes message) override {
+        bytes += message.size();
+        if (keeps) kept.emplace_back(message.begin(), message.end());
+    }
+    void close() override {}
+    [[nodiscard]] Address peer() const override { return {}; }
+
+    bool keeps = false;
+    std::size_t bytes = 0;
+    std::vector<std::vector<std::uint8_t>> kept;
+};
+
+// Sends the room's whole play to `clients` clients, each of which acknowledges at once.
+void broadcast(const PlayedRoom& room, std::int64_t clients, Link& link) {
+    SnapshotSource source;
+    std::vector<SnapshotStream> streams(clients);
+    for (SnapshotStream& stream : streams) stream.start(bench_epoch, 0);
+    Tick tick = 0;
+    for (const auto& moment : room.moments) {
+        const Time now = Time{} + duration_of(++tick);
+        source.record(tick, moment.scene, moment.cues);
+        for (Slot slot = 0; slot < clients; ++slot) {
+            const InputReport report{tick + 1, tick_duration, true};
+            const SnapshotSent sent = streams[slot].send(source, slot, report, link, now);
+            if (sent.kind != SnapshotKind::none) streams[slot].acknowledge(tick, 0, now);
+        }
+    }
+}
+
+void encode(benchmark::State& state, const char* level) {
+    const PlayedRoom room{level, state.range(0)};
+    Tap tap;
+    while (state.KeepRunningBatch(std::ssize(room.moments))) broadcast(room, state.range(0), tap);
+    state.counters["bytes"] =
+        static_cast<double>(tap.bytes) / static_cast<double>(state.iterations() * state.range(0));
+}
+BENCHMARK_CAPTURE(encode, arena, "arena")->Arg(16)->Arg(256);
+BENCHMARK_CAPTURE(encode, caldera, "caldera")->Arg(16);
+
+void decode(benchmark::State& state, const char* level) {
+    Tap tap;
+    tap.keeps = true;
+    broadcast(PlayedRoom{level, state.range(0)}, 1, tap);
+    SnapshotDecoder decoder;
+    while (state.KeepRunningBatch(std::ssize(tap.kept))) {
+        decoder.start(bench_epoch);
+        for (const auto& message : tap.kept) {
+            if (decoder.decode(message) > Decoded::partial) {
+                state.SkipWithError("a snapshot did not decode");
+                return;
+            }
+        }
+    }
+}
+BENCHMARK_CAPTURE(decode, arena, "arena")->Arg(16)->Arg(256);
+
+}  // namespace
+}  // namespace tickline::bench

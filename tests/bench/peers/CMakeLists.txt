@@ -1,0 +1,7 @@
+if(TICKLINE_BENCH)
+    pkg_check_modules(enet REQUIRED IMPORTED_TARGET libenet)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_executable(tickline-bench-peer ${sources})
+    tickline_compile_rules(tickline-bench-peer)
+    target_link_libraries(tickline-bench-peer PRIVATE PkgConfig::enet fmt::fmt)
+endif()
