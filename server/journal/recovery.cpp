@@ -53,7 +53,12 @@ public:
             if (auto name = parse_ledger_name(file.name)) names.push_back(std::move(*name));
         }
         std::ranges::sort(names, std::greater{}, &LedgerName::serial);
-        if (!names.empty()) inheritance_.next_serial = names.front().serial + 1;
+        if (!names.empty()) {
+            inheritance_.next_serial = names.front().serial + 1;
+            // The last server may have died between a move's rename and its sync. This one is
+            // about to act on that rename, so no power cut may take it back.
+            guarded(ledger_folder, [&] { disk_.sync(ledger_folder); });
+        }
         for (const LedgerName& name : names) {
             if (name.state != LedgerState::aside) guarded(name.stem, [&] { consider(name); });
         }

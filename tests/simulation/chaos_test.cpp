@@ -4,19 +4,25 @@
 
 namespace tickline::simulation {
 
-TEST_CASE("every promise holds on a faulty network, and all converge once it heals") {
+TEST_CASE("every promise holds on faulty networks, servers and disks, and all converge after") {
     std::uint64_t resumes = 0;
     std::uint64_t corrections = 0;
+    std::uint64_t moves = 0;
+    std::uint64_t recoveries = 0;
     for (std::uint32_t seed = 0; seed < 300; ++seed) {
         const ChaosResult result = run_chaos(seed);
         INFO("tickline-soak --seed " << seed << "\n" << result.story);
         REQUIRE(result.failure.empty());
         resumes += result.resumes;
         corrections += result.corrections;
+        moves += result.moves;
+        recoveries += result.recoveries;
     }
     // Were the faults to stop biting, the above would prove nothing.
     CHECK(resumes > 100);
     CHECK(corrections > 1000);
+    CHECK(moves > 300);
+    CHECK(recoveries > 50);
 }
 
 TEST_CASE("a seed replays exactly, and another does not") {

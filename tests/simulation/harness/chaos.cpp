@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "tests/simulation/harness/match.hpp"
+#include "tests/simulation/harness/machine.hpp"
 
 namespace tickline::simulation {
 namespace {
@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration storm_length = 8s;
 constexpr std::size_t max_actors = 7;
+constexpr int max_handovers = 6;  // A client follows only so many redirects in a row.
 
 std::int64_t in_ms(Duration duration) {
     return std::chrono::round<std::chrono::milliseconds>(duration).count();
@@ -42,6 +43,10 @@ public:
     Storm(const MatchOptions& options, std::string& story)
         : match_(options), random_(match_.random()), began_(match_.now()), story_(story) {
         match_.add_server({.name = "other:7777", .host = options.server.host});
+        if (options.seed % 3 == 2) {
+            match_.add_server({.name = "third:7777", .host = options.server.host});
+            for (std::size_t index = 0; index < 3; ++index) fleet_.add(match_.server(index));
+        }
         tell(fmt::format("level {}, first tick {}", options.level, options.server.host.first_tick));
     }
 
@@ -49,15 +54,22 @@ public:
         // The first player is safely in before anything goes wrong, so the room stays open.
         Actor& first = match_.join();
         match_.run_until([&] { return first.stats().inputs_on_time != 0; }, 1s);
-        worsen_link(first);
-        for (std::uint32_t more = random_.below(4); more > 0; --more) arrive();
-
-        // Each run leaves some kinds of mishap out, so that the others get to pile up.
-        for (const Mishap mishap : mishaps) {
-            if (chance(60)) chosen_.push_back(mishap);
+        if (fleet_.machines.empty()) {
+            worsen_link(first);
+            for (std::uint32_t more = random_.below(4); more > 0; --more) arrive();
+            choose({&Storm::come_or_go, &Storm::watch_another, &Storm::move_room});
+        } else {
+            // A crash may cost a player who has only just come, so here all are on the disk first.
+            for (std::uint32_t more = random_.below(3); more > 0; --more) match_.join();
+            match_.run_for(sync_interval + 500ms);
+            chosen_ = {&Storm::hand_over, &Storm::hand_over, &Storm::hand_over};
+            choose({&Storm::stop_server, &Storm::spoil_disk, &Storm::spoil_streams});
         }
+        choose({&Storm::worsen_link, &Storm::cut_one_way, &Storm::cut_both_ways, &Storm::suspend,
+                &Storm::rebind});
+
         const Duration calm = up_to(2s);
-        while (match_.now() < began_ + storm_length) {
+        for (const Time end = match_.now() + storm_length; match_.now() < end;) {
             match_.run_for(up_to(calm) + 1ms);
             Actor& victim = *pick(match_.actors());
             if (!chosen_.empty()) (this->*pick(chosen_))(victim);
@@ -68,6 +80,8 @@ public:
 
     void count(ChaosResult& result) {
         result.digest = match_.digest();
+        result.moves = fleet_.custody.moves;
+        result.recoveries = fleet_.custody.recoveries;
         for (const auto& actor : match_.actors()) {
             result.snapshots += actor->stats().snapshots;
             result.resumes += actor->stats().resumes;
@@ -93,6 +107,13 @@ private:
         return even * even;
     }
     Duration up_to(Duration limit) { return std::chrono::round<Duration>(limit * share()); }
+
+    // Each run leaves some kinds of mishap out, so that the others get to pile up.
+    void choose(std::initializer_list<Mishap> mishaps) {
+        for (const Mishap mishap : mishaps) {
+            if (chance(60)) chosen_.push_back(mishap);
+        }
+    }
 
     void arrive() {
         constexpr std::array rates{10, 30, 60, 60, 60, 75, 144};
@@ -170,9 +191,78 @@ private:
         match_.move_room(match_.server(from), match_.server(1 - from), up_to(50ms));
     }
 
+    Machine* room_keeper() {
+        const auto found = std::ranges::find_if(
+            fleet_.machines, [](const auto& machine) { return machine->has(Match::room_name); });
+        return found != fleet_.machines.end() ? found->get() : nullptr;
+    }
+
+    // A move takes some 20 ms and as many changes to the disks. Most are struck on the way.
+    void hand_over(Actor& /*actor*/) {
+        Machine* from = room_keeper();
+        Machine& to = *pick(fleet_.machines);
+        if (from == nullptr || from == &to || moves_++ >= max_handovers) return;
+        tell(fmt::format("{} is to move the room to {}", from->server.name(), to.server.name()));
+        from->move(Match::room_name, to);
+        for (Machine* side : {from, &to}) {
+            if (chance(35)) strike(*side);
+        }
+    }
+
+    void strike(Machine& machine) {
+        constexpr std::array names{"SIGTERM", "kill -9", "a power cut"};
+        const std::uint32_t kind = random_.below(3);
+        const auto death = static_cast<Machine::Death>(kind);
+        machine.downtime = up_to(2s);
+        if (death != Machine::Death::sigterm && chance(50)) {
+            const std::uint32_t changes = random_.below(20);
+            tell(fmt::format("{} meets {} after {} changes to its disk", machine.server.name(),
+                             names.at(kind), changes));
+            return machine.doom(changes, death);
+        }
+        match_.run_for(random_.below(25'000) * 1us);
+        tell(fmt::format("{} meets {}", machine.server.name(), names.at(kind)));
+        machine.stop(death);
+    }
+
+    void stop_server(Actor& /*actor*/) { strike(*pick(fleet_.machines)); }
+
+    void spoil_disk(Actor& /*actor*/) {
+        Machine& machine = *pick(fleet_.machines);
+        const bool full = chance(60);
+        const Duration length = up_to(4s);
+        full ? machine.fill_disk(random_.below(2000), length) : machine.stall_disk(length);
+        tell(fmt::format("the disk of {} is {} for {} ms", machine.server.name(),
+                         full ? "full" : "stuck", in_ms(length)));
+    }
+
+    void spoil_streams(Actor& /*actor*/) {
+        Machine& machine = *pick(fleet_.machines);
+        const std::uint32_t percent = random_.below(30);
+        machine.streams = {chance(20) ? up_to(3s) : 1ms, [=, this] { return chance(percent); }};
+        tell(fmt::format("what {} writes to servers takes up to {} ms, and {}% cuts its stream",
+                         machine.server.name(), in_ms(machine.streams.delay), percent));
+    }
+
+    // Whatever has been left half done, the room is somewhere, and can go anywhere.
+    void settle_fleet() {
+        for (const auto& machine : fleet_.machines) machine->heal();
+        match_.run_for(2 * MoveSource::answer_time);
+        for (const auto& to : fleet_.machines) {
+            Machine* from = room_keeper();
+            if (from == nullptr) throw Violation("the room is lost");
+            if (from == to.get()) continue;
+            const Machine::Outcome outcome = from->move(Match::room_name, *to);
+            match_.run_for(300ms);
+            if (*outcome != "") throw Violation("a move fails: " + outcome->value_or("no word"));
+        }
+        for (const auto& machine : fleet_.machines) machine->verify_recordings();
+    }
+
     void settle() {
         tell("the network heals");
         for (const auto& actor : match_.actors()) actor->heal();
+        if (!fleet_.machines.empty()) settle_fleet();
         match_.converge();
         // A first join may be lost to the storm. Whoever got in has to be there still.
         for (const auto& actor : match_.actors()) {
@@ -186,20 +276,17 @@ private:
         const RoomInfo room = match_.room().value();
         const RoomInfo::Member& last = pick(room.players);
         tell("all players but " + last.name + " are sent away");
+        const Server& keeper = fleet_.machines.empty()
+                                   ? match_.server(static_cast<std::size_t>(moves_ % 2))
+                                   : room_keeper()->server;
         for (const RoomInfo::Member& player : room.players) {
-            if (player.slot == last.slot) continue;
-            match_.server(static_cast<std::size_t>(moves_ % 2))
-                .host()
-                .kick(room.charter.name, player.slot, "");
+            if (player.slot != last.slot) keeper.host().kick(room.charter.name, player.slot, "");
         }
         if (last.connected) match_.converge();
     }
 
-    static constexpr std::array<Mishap, 8> mishaps{
-        &Storm::worsen_link, &Storm::cut_one_way, &Storm::cut_both_ways, &Storm::suspend,
-        &Storm::rebind,      &Storm::come_or_go,  &Storm::watch_another, &Storm::move_room};
-
     Match match_;
+    Fleet fleet_{match_};
     Random& random_;
     Time began_;
     std::string& story_;

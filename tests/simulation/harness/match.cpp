@@ -105,7 +105,7 @@ void Match::run_for(Duration duration) {
     // A test may have reached into a host since it last ran.
     for (const auto& server : servers_) server->advance(now_);
     while (true) {
-        Time next = never;
+        Time next = events_.empty() ? never : events_.begin()->first;
         Actor* woken = nullptr;
         for (const auto& server : servers_) next = std::min(next, server->deadline());
         for (const auto& actor : actors_) {
@@ -116,6 +116,9 @@ void Match::run_for(Duration duration) {
         if (next > end) break;
         now_ = std::max(now_, next);
 
+        while (!events_.empty() && events_.begin()->first <= now_) {
+            events_.extract(events_.begin()).mapped()();
+        }
         if (woken != nullptr) woken->advance();
         for (const auto& server : servers_) {
             if (server->deadline() <= now_) server->advance(now_);

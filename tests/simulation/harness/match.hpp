@@ -33,6 +33,8 @@ public:
     // The room stands still for `pause` on the way.
     void move_room(Server& from, Server& to, Duration pause, const std::string& room = room_name);
 
+    // Those for one time run in the order given.
+    void at(Time time, std::function<void()> event) { events_.emplace(time, std::move(event)); }
     void run_for(Duration duration);
     // False if the limit came first.
     bool run_until(const std::function<bool()>& done, Duration limit);
@@ -65,6 +67,7 @@ private:
     std::shared_ptr<const LevelSet> levels_;
     CounterStart counters_;
     Witness witness_;
+    std::multimap<Time, std::function<void()>> events_;
     std::vector<std::unique_ptr<Server>> servers_;
     std::vector<std::unique_ptr<Actor>> actors_;
 };

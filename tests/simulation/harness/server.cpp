@@ -10,9 +10,10 @@ Server::Server(ServerOptions options, HostServices services, Send send)
     start();
 }
 
-void Server::start() {
+void Server::start(Journal* journal) {
     crash();
     HostServices services = services_;
+    if (journal != nullptr) services.journal = journal;
     services.entropy = services_.entropy.fork();
     services.occupancy = std::make_shared<Occupancy>();
     host_ = std::make_unique<Host>(options_.host, std::move(services));

@@ -20,7 +20,8 @@ public:
 
     Server(ServerOptions options, HostServices services, Send send);
 
-    void start();  // With no rooms: give it some through host().adopt().
+    // With no rooms: give it some through host().adopt(). A journal replaces the one it was given.
+    void start(Journal* journal = nullptr);
     void crash();
     [[nodiscard]] bool running() const { return host_ != nullptr; }
 
@@ -33,6 +34,7 @@ public:
     [[nodiscard]] const ChannelStats& channel_stats() const { return acceptor_->stats(); }
 
     [[nodiscard]] const std::string& name() const { return options_.name; }
+    [[nodiscard]] const KeyPair& key() const { return key_; }
     [[nodiscard]] Redirect redirect() const { return {options_.name, key_.public_key}; }
 
 private:

@@ -1,0 +1,267 @@
+#include "server/move/port.hpp"
+
+#include <utility>  // Old Asio forgets it.
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ip/v6_only.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
+#include <future>
+#include <thread>
+
+#include "protocol/udp/host_port.hpp"
+#include "server/core/secrets.hpp"
+#include "server/move/mover.hpp"
+
+namespace tickline {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+
+class MovePort::Site final : public MoveSite {
+public:
+    explicit Site(const Address& address) {
+        const tcp::endpoint endpoint{asio::ip::make_address(to_string(address.ip)), address.port};
+        acceptor_.open(endpoint.protocol());
+        acceptor_.set_option(tcp::acceptor::reuse_address{true});
+        if (endpoint.address().is_v6()) acceptor_.set_option(asio::ip::v6_only{false});
+        acceptor_.bind(endpoint);
+        acceptor_.listen();
+        address_ = {address.ip, acceptor_.local_endpoint().port()};
+    }
+
+    void start(Options options, const Recovered& recovered) {
+        options_ = std::move(options);
+        Entropy entropy = Entropy::from_system();
+        const MoveWelcome self{draw<std::uint64_t>(entropy), options_.self.address,
+                               options_.self.web_url};
+        mover_ = std::make_unique<Mover>(
+            MoveContext{*this, options_.games, options_.credentials, self, entropy}, recovered,
+            now());
+        accept();
+        advance();
+        thread_ = std::thread([this] { io_->run(); });
+    }
+
+    void stop() {
+        io_->stop();
+        if (thread_.joinable()) thread_.join();
+    }
+
+    void move(std::optional<std::string> room, std::string target, MoveSource::Report report) {
+        asio::post(*io_, [=, this] {
+            mover_->source.move(room, target, report, now());
+            advance();
+        });
+    }
+
+    [[nodiscard]] const Address& address() const { return address_; }
+
+private:
+    struct Stream {
+        explicit Stream(tcp::socket opened) : socket(std::move(opened)) {}
+
+        StreamId id = 0;
+        tcp::socket socket;
+        bool busy = false;  // Connecting or writing.
+        std::vector<std::uint8_t> waiting;
+        std::vector<std::uint8_t> writing;
+        std::array<std::uint8_t, 16384> read{};
+    };
+    using StreamPtr = std::shared_ptr<Stream>;
+
+    static Time now() { return std::chrono::steady_clock::now(); }
+
+    StreamId connect(const std::string& address) override {
+        const StreamPtr stream = add(tcp::socket{*io_});
+        stream->busy = true;
+        const HostPort where = parse_host_port(address);
+        const auto connected = [this, stream](error_code error, const tcp::endpoint& /*peer*/) {
+            stream->busy = false;
+            error ? end(*stream, error) : open(stream);
+        };
+        resolver_.async_resolve(
+            where.host, std::to_string(where.port), tcp::resolver::numeric_service,
+            [=, this](error_code error, const tcp::resolver::results_type& endpoints) {
+                if (error || !streams_.contains(stream->id)) return end(*stream, error);
+                asio::async_connect(stream->socket, endpoints, connected);
+            });
+        return stream->id;
+    }
+
+    void write(StreamId id, std::vector<std::uint8_t> bytes) override {
+        const auto found = streams_.find(id);
+        if (found == streams_.end()) return;
+        const StreamPtr& stream = found->second;
+        stream->waiting.insert(stream->waiting.end(), bytes.begin(), bytes.end());
+        flush(stream);
+    }
+
+    // Asio tries a write at once, so a short last word is with the system by now.
+    void close(StreamId id) override {
+        const auto closed = streams_.extract(id);
+        error_code ignored;
+        // NOLINTNEXTLINE(bugprone-unused-return-value): the same error again
+        if (closed) closed.mapped()->socket.close(ignored);
+    }
+
+    void in_room(const std::string& room, RoomWork work, Then then) override {
+        options_.post_to_room(
+            room, [work = std::move(work), done = back_here(std::move(then))](Host& host, Time at) {
+                try {
+                    work(host, at);
+                } catch (const std::exception& error) {
+                    return done(error.what());
+                }
+                done({});
+            });
+    }
+
+    void in_journal(JournalStep step, Then then) override {
+        JournalWriter::Done done = back_here(std::move(then));
+        options_.writer != nullptr ? step(*options_.writer, std::move(done)) : done({});
+    }
+
+    void warn(const std::string& text) override { options_.warn(text); }
+
+    // For another thread to call, even after the port has gone.
+    JournalWriter::Done back_here(Then then) {
+        return [this, weak = std::weak_ptr{io_}, then = std::move(then)](const std::string& error) {
+            const auto io = weak.lock();
+            if (!io) return;
+            asio::post(*io, [this, then, error] {
+                then(error, now());
+                advance();
+            });
+        };
+    }
+
+    void advance() {
+        timer_.expires_at(mover_->advance(now()));
+        timer_.async_wait([this](error_code cancelled) {
+            if (!cancelled) advance();
+        });
+    }
+
+    void accept() {
+        acceptor_.async_accept([this](error_code error, tcp::socket socket) {
+            if (error) {
+                // Most likely out of descriptors, which trying again at once would not mend.
+                accept_timer_.expires_after(std::chrono::milliseconds{100});
+                return accept_timer_.async_wait([this](error_code) { accept(); });
+            }
+            const StreamPtr stream = add(std::move(socket));
+            open(stream);
+            mover_->target.on_accepted(stream->id, now());
+            advance();
+            accept();
+        });
+    }
+
+    StreamPtr add(tcp::socket socket) {
+        auto stream = std::make_shared<Stream>(std::move(socket));
+        stream->id = ++newest_stream_;
+        return streams_[stream->id] = stream;
+    }
+
+    void open(const StreamPtr& stream) {
+        error_code ignored;
+        // NOLINTNEXTLINE(bugprone-unused-return-value): the same error again
+        stream->socket.set_option(tcp::no_delay{true}, ignored);
+        flush(stream);
+        read(stream);
+    }
+
+    void read(const StreamPtr& stream) {
+        stream->socket.async_read_some(
+            asio::buffer(stream->read), [this, stream](error_code error, std::size_t count) {
+                if (error || !streams_.contains(stream->id)) return end(*stream, error);
+                mover_->on_bytes(stream->id, Bytes{stream->read}.first(count), now());
+                advance();
+                read(stream);
+            });
+    }
+
+    void flush(const StreamPtr& stream) {
+        if (stream->busy || stream->waiting.empty()) return;
+        stream->busy = true;
+        stream->writing = std::exchange(stream->waiting, {});
+        asio::async_write(stream->socket, asio::buffer(stream->writing),
+                          [this, stream](error_code error, std::size_t /*count*/) {
+                              stream->busy = false;
+                              error ? end(*stream, error) : flush(stream);
+                          });
+    }
+
+    void end(const Stream& stream, error_code error) {
+        if (!streams_.contains(stream.id)) return;
+        close(stream.id);
+        mover_->on_closed(stream.id, error == asio::error::eof ? "it was closed" : error.message(),
+                          now());
+        advance();
+    }
+
+    std::shared_ptr<asio::io_context> io_ = std::make_shared<asio::io_context>();
+    tcp::acceptor acceptor_{*io_};
+    tcp::resolver resolver_{*io_};
+    asio::steady_timer timer_{*io_};
+    asio::steady_timer accept_timer_{*io_};
+    Address address_;
+    Options options_;
+    std::unique_ptr<Mover> mover_;
+    std::map<StreamId, StreamPtr> streams_;
+    StreamId newest_stream_ = 0;
+    std::thread thread_;
+};
+
+MovePort::MovePort(const Address& address) {
+    try {
+        site_ = std::make_unique<Site>(address);
+    } catch (const boost::system::system_error& error) {
+        throw std::runtime_error("cannot take moves on TCP " + to_string(address) + ": " +
+                                 error.code().message());
+    }
+}
+
+MovePort::~MovePort() {
+    stop();
+}
+
+void MovePort::start(Options options, const Recovered& recovered) {
+    site_->start(std::move(options), recovered);
+}
+
+void MovePort::stop() {
+    site_->stop();
+}
+
+Address MovePort::address() const {
+    return site_->address();
+}
+
+Redirect MovePort::move(const std::optional<std::string>& room, const std::string& target) {
+    HostPort where;
+    try {
+        where = parse_host_port(target);
+    } catch (const std::invalid_argument& error) {
+        throw std::runtime_error(error.what());
+    }
+    if (where.host.empty()) where.host = "127.0.0.1";
+
+    const auto promise = std::make_shared<std::promise<std::pair<std::string, Redirect>>>();
+    auto outcome = promise->get_future();
+    site_->move(room, to_string(where), [promise](const std::string& error, const Redirect& there) {
+        promise->set_value({error, there});
+    });
+    if (outcome.wait_for(std::chrono::seconds{30}) != std::future_status::ready) {
+        throw std::runtime_error("This server's disk or room thread is stuck. The move goes on.");
+    }
+    auto [error, there] = outcome.get();
+    if (!error.empty()) throw std::runtime_error(error);
+    return there;
+}
+
+}  // namespace tickline

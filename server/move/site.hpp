@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+
+#include "server/core/host.hpp"
+#include "server/journal/writer.hpp"
+#include "server/move/link.hpp"
+#include "server/move/messages.hpp"
+
+namespace tickline {
+
+using StreamId = std::uint64_t;  // Rises with each stream, whichever end has opened it.
+
+// All that the two sides of a move reach outside themselves: real sockets and threads, or simulated
+// ones. No call here calls back before it has returned.
+class MoveSite {
+public:
+    using RoomWork = std::function<void(Host& host, Time now)>;
+    using JournalStep = std::function<void(JournalWriter& writer, JournalWriter::Done done)>;
+    using Then = std::function<void(const std::string& error, Time now)>;
+
+    virtual StreamId connect(const std::string& address) = 0;
+    // Both ignore a stream that has ended.
+    virtual void write(StreamId stream, std::vector<std::uint8_t> bytes) = 0;
+    virtual void close(StreamId stream) = 0;
+
+    // On the room's thread, in the order asked. The error is what the work has thrown.
+    virtual void in_room(const std::string& room, RoomWork work, Then then) = 0;
+    // Succeeds without the step if nothing is recorded, since then nothing is recovered either.
+    virtual void in_journal(JournalStep step, Then then) = 0;
+    virtual void warn(const std::string& text) = 0;
+
+protected:
+    ~MoveSite() = default;
+};
+
+// What the two sides share.
+struct MoveContext {
+    // How long a staged room waits for its verdict, and a verdict is repeated. By then the room's
+    // players have long given up.
+    static constexpr std::chrono::minutes verdict_patience{10};
+
+    MoveSite& site;
+    Games games;
+    MoveCredentials credentials;
+    MoveWelcome self;
+    Entropy entropy;
+
+    void send(StreamId stream, MoveLink& link, const MoveMessage& message) const;
+    // The link's next message, once it has answered what it has to. Throws MoveLink::Fault.
+    std::optional<MoveMessage> next(StreamId stream, MoveLink& link) const;
+};
+
+}  // namespace tickline

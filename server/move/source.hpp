@@ -1,0 +1,79 @@
+#pragma once
+
+#include <map>
+
+#include "server/move/site.hpp"
+
+namespace tickline {
+
+// The side of a move that has the room, and decides. It does no I/O.
+class MoveSource {
+public:
+    // The error is empty, or sentences that say what went wrong and where the room is.
+    using Report = std::function<void(const std::string& error, const Redirect& there)>;
+
+    static constexpr std::chrono::seconds answer_time{3};
+    static constexpr std::chrono::seconds offer_time{2};  // The room stands still meanwhile.
+    static constexpr std::chrono::milliseconds redial_time{250};
+
+    // Commits each recovered handover again, since nothing says whether its target has heard.
+    MoveSource(MoveContext& context, const std::vector<MovedRoom>& moved, Time now);
+
+    // Without a room, this only asks the target how players reach it.
+    void move(std::optional<std::string> room, const std::string& target, Report report, Time now);
+
+    // Both ignore a stream that is not this side's.
+    void on_bytes(StreamId stream, Bytes bytes, Time now);
+    void on_closed(StreamId stream, const std::string& reason, Time now);
+    Time advance(Time now);  // Returns when to come again, unless something else happens first.
+
+private:
+    enum class Phase : std::uint8_t {
+        greeting,
+        freezing,
+        offered,
+        recording,  // From the moment that this succeeds, the room is the target's.
+        committed,
+        delivering,  // The errand is to repeat verdicts.
+    };
+    // What one stream is for.
+    struct Errand {
+        MoveLink link;
+        std::string target;
+        Time deadline;
+        Report report = {};  // Empty for a delivery of verdicts.
+        std::optional<std::string> room = {};
+        Phase phase = Phase::greeting;
+        Redirect there = {};
+        MoveId move = 0;
+        std::uint64_t room_id = 0;
+        std::string fault = {};  // Of a stream that has ended while a local step was under way.
+    };
+    struct Verdict {
+        MoveMessage::Kind kind;
+        PublicKey key;  // No other server at that address can settle it.
+        Time until;
+    };
+    struct Debts {
+        std::map<MoveId, Verdict> verdicts;
+        Time next_try;  // `never` while a delivery is under way.
+    };
+
+    Errand& dial(const std::string& target, Time now);
+    void handle(StreamId stream, Errand& errand, const MoveMessage& message, Time now);
+    void on_welcome(StreamId stream, Errand& errand, Bytes body, Time now);
+    void freeze(StreamId stream, Errand& errand);
+    void record(StreamId stream, Errand& errand);
+    void commit(StreamId stream, Errand& errand, Time now);
+    void deliver(StreamId stream, Errand& errand, Time now);
+    void owe(const Errand& errand, MoveMessage::Kind verdict, Time now);
+    void fail(StreamId stream, const std::string& why, Time now);
+    void keep_room(StreamId stream, const std::string& why, Time now);
+    void finish(StreamId stream, const std::string& error, Time now);
+
+    MoveContext& context_;
+    std::map<StreamId, Errand> errands_;
+    std::map<std::string, Debts> debts_;  // By the target's address.
+};
+
+}  // namespace tickline

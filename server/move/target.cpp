@@ -1,0 +1,205 @@
+#include "server/move/target.hpp"
+
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "protocol/recording/error.hpp"
+#include "protocol/recording/packing.hpp"
+#include "protocol/text.hpp"
+
+namespace tickline {
+
+MoveTarget::MoveTarget(MoveContext& context, const std::vector<StagedRoom>& staged, Time now)
+    : context_(context) {
+    for (const StagedRoom& room : staged) {
+        Arrival& arrival = arrivals_[room.image.charter.id];
+        arrival.image = room.image;
+        arrival.deadline = now + MoveContext::verdict_patience;
+        std::istringstream{room.note} >> arrival.move;
+    }
+}
+
+void MoveTarget::on_accepted(StreamId stream, Time now) {
+    if (callers_.size() >= max_streams) {
+        const auto stranger = std::ranges::find_if(
+            callers_, [](const auto& caller) { return !caller.second.link.trusted(); });
+        if (stranger == callers_.end()) return context_.site.close(stream);
+        hang_up(stranger->first);
+    }
+    MoveLink link{MoveLink::End::target, context_.credentials, context_.entropy};
+    callers_.emplace(stream, Caller{std::move(link), now + stranger_time});
+}
+
+void MoveTarget::on_bytes(StreamId stream, Bytes bytes, Time now) {
+    const auto found = callers_.find(stream);
+    if (found == callers_.end()) return;
+    Caller& caller = found->second;
+    caller.link.receive(bytes);
+    try {
+        while (const std::optional<MoveMessage> message = context_.next(stream, caller.link)) {
+            caller.deadline = now + idle_time;
+            handle(stream, *message);
+        }
+    } catch (const MoveLink::Fault& fault) {
+        hang_up(stream);
+        if (now < next_warning_) return;
+        next_warning_ = now + std::chrono::minutes{1};
+        context_.site.warn(fmt::format("moves: a caller {}", fault.what()));
+    }
+}
+
+Time MoveTarget::advance(Time now) {
+    Time next = never;
+    for (auto caller = callers_.begin(); caller != callers_.end();) {
+        const auto& [stream, state] = *caller++;
+        if (state.deadline <= now) {
+            hang_up(stream);
+        } else {
+            next = std::min(next, state.deadline);
+        }
+    }
+    for (auto& [id, arrival] : arrivals_) {
+        if (arrival.deadline <= now) {
+            context_.site.warn(fmt::format("moves: room {} is dropped: its source has gone silent",
+                                           quoted_text(arrival.image.charter.name)));
+            drop(arrival);
+        }
+        next = std::min(next, arrival.deadline);
+    }
+    return next;
+}
+
+void MoveTarget::handle(StreamId stream, const MoveMessage& message) {
+    using Kind = MoveMessage::Kind;
+    if (message.kind == Kind::hello) return answer(stream, {Kind::welcome, 0, pack(context_.self)});
+    if (message.kind == Kind::offer) return on_offer(stream, message);
+    if (message.kind == Kind::commit || message.kind == Kind::abort)
+        return on_verdict(stream, message);
+    throw MoveLink::Fault{"has spoken out of turn"};
+}
+
+void MoveTarget::on_offer(StreamId stream, const MoveMessage& message) {
+    RoomImage image;
+    try {
+        image = unpack_room(message.body, context_.games);
+    } catch (const std::exception& error) {
+        return refuse(stream, message.move, error.what());
+    }
+
+    // Only a server that runs a room offers it, so a later offer proves that the earlier one has
+    // failed. Later means on a later stream: an offer itself may have been held up on the way.
+    const auto [place, is_new] = arrivals_.try_emplace(image.charter.id);
+    Arrival& arrival = place->second;
+    if (!is_new && (arrival.deadline == never || arrival.stream >= stream)) {
+        return refuse(stream, message.move, "An earlier move of the room is under way.");
+    }
+    arrival = {std::move(image), message.move, stream};
+    if (!is_new) return stage(arrival);
+
+    const std::string& room = arrival.image.charter.name;
+    context_.site.in_room(
+        room,
+        [room, players = arrival.image.seats.size()](Host& host, Time /*now*/) {
+            if (const auto refusal = host.reserve(room, players)) {
+                throw std::runtime_error(refusal->text);
+            }
+        },
+        [this, &arrival, id = place->first](const std::string& error, Time /*now*/) {
+            if (error.empty()) return stage(arrival);
+            refuse(arrival.stream, arrival.move, error);
+            arrivals_.erase(id);
+        });
+}
+
+void MoveTarget::stage(Arrival& arrival) {
+    context_.site.in_journal(
+        [image = arrival.image, move = arrival.move](JournalWriter& writer,
+                                                     JournalWriter::Done done) {
+            writer.stage(image, std::to_string(move), std::move(done));
+        },
+        [this, &arrival](const std::string& error, Time now) {
+            if (!error.empty()) {
+                refuse(arrival.stream, arrival.move, "It cannot record the room: " + error + ".");
+            }
+            // A source that has never been told "ready" cannot commit.
+            if (!error.empty() || !callers_.contains(arrival.stream)) return drop(arrival);
+            arrival.deadline = now + MoveContext::verdict_patience;
+            answer(arrival.stream, {MoveMessage::Kind::ready, arrival.move});
+        });
+}
+
+void MoveTarget::on_verdict(StreamId stream, const MoveMessage& message) {
+    const MoveMessage settled{MoveMessage::Kind::settled, message.move};
+    const auto found = std::ranges::find(arrivals_, message.move,
+                                         [](const auto& entry) { return entry.second.move; });
+    if (found == arrivals_.end()) return answer(stream, settled);  // It has been heard before.
+
+    Arrival& arrival = found->second;
+    if (arrival.deadline == never) return refuse(stream, message.move, "The move is under way.");
+    if (message.kind == MoveMessage::Kind::commit) return commit(arrival, stream);
+    drop(arrival, [this, stream, settled] { answer(stream, settled); });
+}
+
+// The room is no longer the source's, so it runs here even if the disk fails.
+void MoveTarget::commit(Arrival& arrival, StreamId stream) {
+    arrival.deadline = never;
+    const std::uint64_t id = arrival.image.charter.id;
+    const auto adopted = [this, stream, id, move = arrival.move](const std::string& error, Time) {
+        arrivals_.erase(id);
+        if (error.empty()) return answer(stream, {MoveMessage::Kind::settled, move});
+        context_.site.warn("moves: a room that has arrived cannot run: " + printable(error));
+        refuse(stream, move, "It cannot run the room: " + error + ".");
+    };
+    context_.site.in_journal(
+        [id](JournalWriter& writer, JournalWriter::Done done) {
+            writer.commit(id, std::move(done));
+        },
+        [this, &arrival, adopted](const std::string& error, Time /*now*/) {
+            if (!error.empty()) context_.site.warn("moves: a commit is not recorded: " + error);
+            context_.site.in_room(
+                arrival.image.charter.name,
+                [image = arrival.image](Host& host, Time now) {
+                    try {
+                        host.adopt(image, now);
+                    } catch (const std::exception&) {
+                        host.unreserve(image.charter.name, now);
+                        throw;
+                    }
+                },
+                adopted);
+        });
+}
+
+// Should the disk fail here, the room comes back as staged after a restart, and expires.
+void MoveTarget::drop(Arrival& arrival, std::function<void()> then) {
+    arrival.deadline = never;
+    const std::uint64_t id = arrival.image.charter.id;
+    context_.site.in_journal([id](JournalWriter& writer,
+                                  JournalWriter::Done done) { writer.abort(id, std::move(done)); },
+                             [this, id, room = arrival.image.charter.name, then = std::move(then)](
+                                 const std::string& /*error*/, Time /*now*/) {
+                                 context_.site.in_room(
+                                     room,
+                                     [room](Host& host, Time now) { host.unreserve(room, now); },
+                                     [](const std::string& /*error*/, Time /*now*/) {});
+                                 arrivals_.erase(id);
+                                 if (then) then();
+                             });
+}
+
+void MoveTarget::answer(StreamId stream, const MoveMessage& message) {
+    const auto caller = callers_.find(stream);
+    if (caller != callers_.end()) context_.send(stream, caller->second.link, message);
+}
+
+void MoveTarget::refuse(StreamId stream, MoveId move, const std::string& reason) {
+    answer(stream, {MoveMessage::Kind::refusal, move, pack(reason)});
+}
+
+void MoveTarget::hang_up(StreamId stream) {
+    context_.site.close(stream);
+    callers_.erase(stream);
+}
+
+}  // namespace tickline
