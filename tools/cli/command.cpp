@@ -109,7 +109,8 @@ public:
     [[nodiscard]] int run() const {
         const BoundCommand* next = chosen();
         if (next == nullptr && !command_.run) {
-            std::cerr << app_.help();
+            std::cerr << app_.help(app_.get_parent() != nullptr ? app_.get_parent()->get_name()
+                                                                : "");
             return exit_usage;
         }
         set_options();

@@ -26,6 +26,12 @@ std::string file_key(std::string_view option_name) {
     return key;
 }
 
+// An empty value is most often a shell variable that was never set. Taking it for "no secret" would
+// leave the door open.
+bool needs_text(const Option& option) {
+    return option.required || option.name.ends_with("-secret");
+}
+
 std::string wanted_by(const Option& option) {
     if (holds<bool>(option)) return "true or false";
     if (holds<std::string>(option)) return "text in quotes";
@@ -134,6 +140,9 @@ std::string environment_name(std::string_view option_name) {
 }
 
 void set_option(const Option& option, std::span<const std::string> words, std::string_view source) {
+    if (needs_text(option) && std::ranges::any_of(words, &std::string::empty)) {
+        throw UsageError(fmt::format("{} is empty", source));
+    }
     const auto set = [&](auto* value) {
         *value = {};
         for (const std::string& word : words) {
@@ -149,7 +158,7 @@ std::vector<const Option*> set_from_environment(std::span<const Option> options)
     for (const Option& option : options) {
         const std::string name = environment_name(option.name);
         const char* text = std::getenv(name.c_str());
-        if (text == nullptr || *text == '\0') continue;
+        if (text == nullptr || (*text == '\0' && !needs_text(option))) continue;
         const bool list = holds<std::vector<std::string>>(option);
         set_option(option, list ? split_at_commas(text) : std::vector<std::string>{text},
                    "the environment variable " + name);

@@ -12,17 +12,22 @@ public:
         sigemptyset(&signals_);
         sigaddset(&signals_, SIGINT);
         sigaddset(&signals_, SIGTERM);
+        // A closed terminal, unless nohup has said to ignore it.
+        if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) {
+            sigaddset(&signals_, SIGHUP);
+            std::signal(SIGHUP, SIG_DFL);
+        }
         pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
         // A shell starts background jobs with SIGINT ignored, and sigwait may then never see it.
         std::signal(SIGINT, SIG_DFL);
         std::signal(SIGPIPE, SIG_IGN);
     }
 
-    // Returns the signal that came.
+    // Returns the signal that came. SIGHUP counts as SIGTERM.
     int wait() const {
         int signal = 0;
         sigwait(&signals_, &signal);
-        return signal;
+        return signal == SIGHUP ? SIGTERM : signal;
     }
 
     // Whether one has come that wait() has not taken, for a long step that it should cut short.

@@ -62,7 +62,7 @@ public:
                 {"--agones-drain-seconds", &drain_seconds_,
                  "How long rooms may go on after SIGTERM, or once outdated", "SECONDS",
                  Option::Range{0, 86'400}},
-                {"--agones-move-to", &move_to_, "Move the rooms to this server instead",
+                {"--agones-move-to", &move_to_, "Move the rooms to this TCP address instead",
                  "HOST:PORT"}};
     }
 

@@ -1,0 +1,1 @@
+tickline_test(token tickline_token)
