@@ -33,6 +33,7 @@ public:
     // Counts another unreliable message to this client against its rate. Send such messages only on
     // ticks on which a snapshot went: then they neither fill a queue nor crowd snapshots out.
     void charge(std::size_t bytes) { pacer_.charge(bytes, 1); }
+    [[nodiscard]] std::size_t bytes_per_second() const { return pacer_.bytes_per_second(); }
 
 private:
     [[nodiscard]] std::int32_t rate_cap() const;

@@ -68,6 +68,7 @@ public:
     // While overloaded, new joins are refused so that the running rooms keep their pace.
     void set_overloaded(bool overloaded) { overloaded_ = overloaded; }
     [[nodiscard]] const HostStats& stats() const { return context_.stats; }
+    [[nodiscard]] const LevelSet& levels() const { return *context_.levels; }
 
     // For the operator. A Farewell is the reason for a refusal; false means no such room or player.
     [[nodiscard]] std::vector<std::string> room_names() const;

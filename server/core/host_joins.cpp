@@ -53,9 +53,9 @@ std::optional<Farewell> Host::check_request(Session& session) {
     }
     if (settings_.check_token) {
         if (request.token.empty()) return Farewell{Reason::denied, "This server needs a token."};
-        std::optional<Admission> admission =
-            settings_.check_token(std::exchange(request.token, {}));
-        if (!admission) return Farewell{Reason::denied, "The token is not valid, or has expired."};
+        auto verdict = settings_.check_token(std::exchange(request.token, {}));
+        auto* admission = std::get_if<Admission>(&verdict);
+        if (admission == nullptr) return Farewell{Reason::denied, std::get<std::string>(verdict)};
         if (admission->room != request.room) {
             return Farewell{Reason::denied, "The token is for another room."};
         }

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <variant>
 
 #include "protocol/time.hpp"
 
@@ -29,8 +30,9 @@ struct HostSettings {
     Duration wait_for_players = std::chrono::seconds{60};
     std::size_t slices = 4;  // See Schedule.
 
-    // If set, every join needs a token that this accepts. It may be called on any thread.
-    std::function<std::optional<Admission>(std::string_view token)> check_token = {};
+    // If set, every join needs a token that this accepts. The other answer is a sentence for the
+    // player. It may be called on any thread.
+    std::function<std::variant<Admission, std::string>(std::string_view token)> check_token = {};
 
     // Where counters start, so that a test can reach their wrap.
     Tick first_tick = 0;

@@ -170,9 +170,11 @@ void Room::broadcast(Time now) {
         stats.entities_deferred.add(sent.entities_deferred);
         stats.cues_dropped.add(sent.cues_dropped);
         if (!session->predicts) continue;
+        const std::size_t link_rate =
+            sent.kind != SnapshotKind::none ? session->snapshots.bytes_per_second() : 0;
         const std::size_t view_bytes =
             session->view.check(*world_, session->watched, tick_, session->expected_view_hash,
-                                sent.kind != SnapshotKind::none, link, context_.view_scratch);
+                                link_rate, link, context_.view_scratch);
         if (view_bytes > 0) {
             session->snapshots.charge(view_bytes);
             stats.exact_views.add();

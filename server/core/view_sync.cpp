@@ -7,6 +7,8 @@ namespace {
 
 // Hashes go on differing until the view has made the round trip, so views need a pace of their own.
 constexpr Tick ticks_between_views = 6;
+// Views take at most one in so many of a narrow link's bytes, lest they crowd snapshots out.
+constexpr std::size_t link_shares = 8;
 // A client whose inputs all come late is never compared, and is certainly wrong.
 constexpr Tick max_ticks_unchecked = 30;
 constexpr std::size_t view_part_bytes = max_unreliable_bytes - 80;  // Less the envelope.
@@ -15,9 +17,13 @@ constexpr std::size_t max_view_parts = 32;
 }  // namespace
 
 std::size_t ViewSync::check(const Simulation& world, Slot slot, Tick tick,
-                            std::uint32_t expected_hash, bool link_has_room, Link& link,
+                            std::uint32_t expected_hash, std::size_t link_rate, Link& link,
                             Scratch& scratch) {
-    const bool may_send = link_has_room && (sent_at_ < 0 || tick - sent_at_ >= ticks_between_views);
+    const Tick waited = tick - sent_at_;
+    const bool paid_off = static_cast<std::size_t>(waited) * link_rate >=
+                          sent_bytes_ * ticks_per_second * link_shares;
+    const bool may_send =
+        link_rate > 0 && (sent_at_ < 0 || (waited >= ticks_between_views && paid_off));
     const bool recently_agreed = agreed_at_ >= 0 && tick - agreed_at_ < max_ticks_unchecked;
     if (expected_hash == 0 && (recently_agreed || !may_send)) return 0;
 
@@ -30,7 +36,8 @@ std::size_t ViewSync::check(const Simulation& world, Slot slot, Tick tick,
     if (!may_send) return 0;
     send(scratch.view.bytes(), tick, link, scratch.builder);
     sent_at_ = tick;
-    return scratch.view.bytes().size();
+    sent_bytes_ = scratch.view.bytes().size();
+    return sent_bytes_;
 }
 
 void ViewSync::send(Bytes view, Tick tick, Link& link,

@@ -18,15 +18,17 @@ public:
 
     explicit ViewSync(std::uint32_t epoch = 0) : epoch_(epoch) {}
 
-    // After each step. `expected_hash` is 0 if the client's did not arrive. Returns the bytes sent.
+    // After each step. `expected_hash` is 0 if the client's did not arrive. `link_rate` is
+    // in bytes a second, and 0 while the link has no room. Returns the bytes sent.
     std::size_t check(const Simulation& world, Slot slot, Tick tick, std::uint32_t expected_hash,
-                      bool link_has_room, Link& link, Scratch& scratch);
+                      std::size_t link_rate, Link& link, Scratch& scratch);
 
 private:
     void send(Bytes view, Tick tick, Link& link, flatbuffers::FlatBufferBuilder& builder) const;
 
     std::uint32_t epoch_;
     Tick sent_at_ = -1;
+    std::size_t sent_bytes_ = 0;
     Tick agreed_at_ = -1;
 };
 

@@ -59,6 +59,11 @@ void restore(Server& server, const Recovered& recovered) {
             }
         });
     }
+    // Their joins wait until the move is settled.
+    for (const StagedRoom& staged : recovered.staged) {
+        const std::string& name = staged.image.charter.name;
+        server.post_to_room(name, [name](Host& host, Time) { host.reserve(name, 0); });
+    }
     if (!recovered.rooms.empty()) spdlog::info("Recovered {} rooms", recovered.rooms.size());
 }
 

@@ -46,13 +46,15 @@ HostSettings host_settings(const ServeSettings& settings) {
         .player_limit = static_cast<std::uint16_t>(settings.max_players),
         .create_on_join = !settings.no_create_on_join};
     if (long_enough("--token-secret", settings.token_secret).empty()) return host;
-    host.check_token = [secret = settings.token_secret](std::string_view token) {
+    host.check_token = [secret = settings.token_secret](
+                           std::string_view token) -> std::variant<Admission, std::string> {
         const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
         const auto verdict = verify_token(token, secret, now);
         const auto* claims = std::get_if<TokenClaims>(&verdict);
-        return claims != nullptr
-                   ? std::optional{Admission{claims->room, claims->player, claims->spectator}}
-                   : std::nullopt;
+        if (claims == nullptr) {
+            return fmt::format("You cannot join: {}.", describe(std::get<TokenError>(verdict)));
+        }
+        return Admission{claims->room, claims->player, claims->spectator};
     };
     return host;
 }
@@ -64,6 +66,10 @@ Configuration::Configuration(const ServeSettings& settings, const Games& games)
           one_of("--log-level", settings.log_level, {"debug", "info", "warning", "error"})},
       record(!settings.no_record),
       admin_token(long_enough("--admin-token", settings.admin_token)) {
+    // It has to travel in a header.
+    if (!std::ranges::all_of(admin_token, [](char each) { return each > ' ' && each <= '~'; })) {
+        throw UsageError("--admin-token: may hold only visible ASCII characters, and no space");
+    }
     const std::chrono::duration<double, std::chrono::days::period> keep_days{settings.keep_days};
     store = {.data_dir =
                  settings.data.empty() ? default_data_dir() : std::filesystem::path{settings.data},

@@ -100,12 +100,14 @@ TEST_CASE("a room keeps the password of the join that made it") {
 }
 
 TEST_CASE("a token decides room, name and role, and makes one player at most") {
-    HostRig rig{{.check_token = [](std::string_view token) -> std::optional<Admission> {
-        if (token == "forged") return std::nullopt;
+    HostRig rig{{.check_token = [](std::string_view token) -> std::variant<Admission, std::string> {
+        if (token == "forged") return "The token is forged.";
         return Admission{"room", "Grace", token == "watch"};
     }}};
     CHECK(rig.join().reason() == CloseReason::denied);
-    CHECK(rig.join({.token = "forged"}).reason() == CloseReason::denied);
+    const NotingLink& forger = rig.join({.token = "forged"});
+    REQUIRE(forger.reason() == CloseReason::denied);
+    CHECK(forger.farewell->text == "The token is forged.");
     CHECK(rig.join({.room = "other", .token = "play"}).reason() == CloseReason::denied);
     CHECK(rig.join({.token = "watch"}).welcome().role == wire::Role::spectator);
     const NotingLink& first = rig.join({.token = "play"});
