@@ -47,7 +47,10 @@ void Overlay::names(const World& world, const std::vector<RosterEntry>& roster, 
         const std::string name = font_.shortened(name_of(player.slot, roster), max_name_width);
         const sf::Vector2i anchor{sf::Vector2f{head.x, top}};
         const int lift = player.slot == own ? 3 * unit_ : 0;
-        font_.draw(picture_, name, {anchor.x, anchor.y - line - lift},
+        const int half = ((font_.width(name) / 2) + 2) * unit_;
+        const int centre =
+            std::max(area_.left + half, std::min(anchor.x, area_.left + area_.width - half));
+        font_.draw(picture_, name, {centre, anchor.y - line - lift},
                    {unit_, player.slot == own ? white : player_colour(player.slot), Align::centre});
         for (int row = 0; player.slot == own && row < 3; ++row) {
             const int width = (5 - (2 * row)) * unit_;

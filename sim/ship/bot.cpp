@@ -13,6 +13,7 @@ namespace {
 enum Memory : std::uint8_t { wander_ticks, home_x, home_y, trigger_ticks };
 
 constexpr float close_enough = 24;
+constexpr float lane_reach = 200;  // Enemies farther above or below are left to others.
 constexpr Size danger_zone{330, 70};
 
 std::int32_t draw_between(Random& random, std::uint32_t min, std::uint32_t max) {
@@ -45,7 +46,7 @@ std::span<const Entity> with_ids(const Scene& scene, EntityId first, EntityId en
 Point line_up(const Scene& scene, Point home) {
     const Entity* prey = nullptr;
     for (const Entity& enemy : with_ids(scene, first_enemy_id, first_enemy_shot_id)) {
-        if (enemy.position.x < home.x) continue;
+        if (enemy.position.x < home.x || std::abs(enemy.position.y - home.y) > lane_reach) continue;
         if (prey == nullptr ||
             distance_squared(enemy.position, home) < distance_squared(prey->position, home)) {
             prey = &enemy;

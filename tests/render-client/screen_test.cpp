@@ -78,6 +78,19 @@ TEST_CASE("the results of a full room stay inside the window") {
     }));
 }
 
+TEST_CASE("a name at the edge of the view is not cut off") {
+    const float x = GENERATE(1.0F, 399.0F);
+    Screen screen{stock_manifest(), false};
+    screen.begin({.stage = {.sprites = {{"shape/disc"}}}});
+    screen.update({.scene = {.entities = {{.position = {x, 150}}}, .players = {{.entity = 0}}},
+                   .view = {.slot = no_slot}},
+                  {{0, "Wilhelmina"}}, 0s);
+    for (const Quad& quad : screen.compose({800, 600}, {}).quads()) {
+        if (quad.sheet == &screen.art()[0].sheet()) continue;
+        CHECK((quad.target.left >= 0 && quad.target.left + quad.target.width <= 800));
+    }
+}
+
 TEST_CASE("the net graph turns counts into rates and keeps a bounded history") {
     NetGraph graph;
     for (std::uint64_t step = 0; step < 500; ++step) {
