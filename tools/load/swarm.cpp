@@ -16,7 +16,7 @@ constexpr int max_joins_per_slice = 2;
 Swarm::Swarm(Shared& shared, std::int64_t thread)
     : shared_(shared), random_(seat_of(shared.plan, thread, shared.run).seed) {
     for (std::int64_t index = thread; index < shared.plan.bots(); index += shared.plan.threads) {
-        slices_[bots_++ % slice_count].emplace_back(shared, index, tally_);
+        users_.emplace_back(shared, index, tally_);
     }
     thread_ = std::thread{[this] { run(); }};
 }
@@ -41,23 +41,23 @@ void Swarm::run() {
         play();
         depart();
     } catch (const std::exception&) {
-        slices_.clear();
+        users_.clear();
         const std::scoped_lock lock{mutex_};
         failure_ = std::current_exception();
     }
 }
 
 void Swarm::play() {
-    const std::size_t slices_visited =
-        shared_.plan.delays() ? slice_count : std::min(slice_count, bots_);
+    const bool delays = shared_.plan.delays();
     for (Tick tick = 0; !stopping_; ++tick) {
-        for (std::size_t slice = 0; slice < slices_visited; ++slice) {
+        for (std::size_t slice = 0; slice < slice_count; ++slice) {
+            if (first_in(slice) == first_in(slice + 1) && !delays) continue;
             const Time due = shared_.start + duration_of(tick) +
                              (tick_duration * static_cast<Tick>(slice) / Tick{slice_count});
             std::this_thread::sleep_until(due);
             tally_.traffic.generator_lateness.record(Time::clock::now() - due);
-            visit(slices_[slice]);
-            if (shared_.plan.delays()) visit_those_due();
+            visit(slice);
+            if (delays) visit_those_due();
         }
         const Time now = Time::clock::now();
         churn(now);
@@ -68,24 +68,28 @@ void Swarm::play() {
     }
 }
 
-void Swarm::visit(std::deque<VirtualUser>& slice) {
+void Swarm::visit(std::size_t slice) {
     int joins = 0;
-    for (VirtualUser& user : slice) {
+    const auto admit = [&](VirtualUser& user, Time now) {
+        if (joins == max_joins_per_slice || !user.wants_to_join(now)) return false;
+        user.join(now);
+        ++joins;
+        return true;
+    };
+    while (newcomer_ < users_.size() && admit(users_[newcomer_], Time::clock::now())) ++newcomer_;
+    for (std::size_t i = first_in(slice); i < std::min(first_in(slice + 1), newcomer_); ++i) {
         const Time now = Time::clock::now();
-        if (joins < max_joins_per_slice && user.wants_to_join(now)) {
-            user.join(now);
-            ++joins;
-        }
-        user.poll(now);
+        admit(users_[i], now);
+        users_[i].poll(now);
     }
 }
 
 void Swarm::visit_those_due() {
-    for (std::deque<VirtualUser>& slice : slices_) {
-        const Time now = Time::clock::now();
-        for (VirtualUser& user : slice) {
-            if (user.is_due(now)) user.poll(now);
-        }
+    Time now = Time::clock::now();
+    for (VirtualUser& user : users_) {
+        if (!user.is_due(now)) continue;
+        user.poll(now);
+        now = Time::clock::now();
     }
 }
 
@@ -93,12 +97,12 @@ void Swarm::churn(Time now) {
     const Duration passed = now - std::exchange(churned_, now);
     if (!churning_) return;
     const Plan& plan = shared_.plan;
-    const auto bots = static_cast<double>(bots_);
+    const auto bots = static_cast<double>(users_.size());
     const double rate = plan.churn_per_second * bots / static_cast<double>(plan.bots());
     churn_owed_ = std::min(churn_owed_ + (rate * to_seconds(passed)), bots);
-    for (std::size_t tries = 0; churn_owed_ >= 1 && tries < bots_; ++tries) {
-        const std::uint32_t bot = random_.below(static_cast<std::uint32_t>(bots_));
-        if (slices_[bot % slice_count][bot / slice_count].churn(now)) --churn_owed_;
+    for (std::size_t tries = 0; churn_owed_ >= 1 && tries < users_.size(); ++tries) {
+        const std::uint32_t bot = random_.below(static_cast<std::uint32_t>(users_.size()));
+        if (users_[bot].churn(now)) --churn_owed_;
     }
 }
 
@@ -106,9 +110,10 @@ void Swarm::churn(Time now) {
 void Swarm::depart() {
     for (bool first = true, leaving = true; leaving; first = false) {
         leaving = false;
-        for (std::deque<VirtualUser>& slice : slices_) {
+        for (std::size_t slice = 0; slice < slice_count; ++slice) {
             const Time now = Time::clock::now();
-            for (VirtualUser& user : slice) {
+            for (std::size_t i = first_in(slice); i < first_in(slice + 1); ++i) {
+                VirtualUser& user = users_[i];
                 if (first) user.retire(now);
                 if (!user.is_leaving()) continue;
                 user.poll(now);

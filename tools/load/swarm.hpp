@@ -5,7 +5,6 @@
 #include <exception>
 #include <mutex>
 #include <thread>
-#include <vector>
 
 #include "tools/load/virtual_user.hpp"
 
@@ -37,7 +36,11 @@ private:
 
     void run();
     void play();
-    void visit(std::deque<VirtualUser>& slice);
+    // Neighbours share a slice: room-mates decode much the same bits, which is cheaper in a row.
+    [[nodiscard]] std::size_t first_in(std::size_t slice) const {
+        return users_.size() * slice / slice_count;
+    }
+    void visit(std::size_t slice);
     void visit_those_due();
     void churn(Time now);
     void depart();
@@ -45,8 +48,8 @@ private:
 
     Shared& shared_;
     Tally tally_;
-    std::vector<std::deque<VirtualUser>> slices_{slice_count};
-    std::size_t bots_ = 0;
+    std::deque<VirtualUser> users_;
+    std::size_t newcomer_ = 0;  // The first that has yet to try to join.
     Random random_;
     Time churned_;
     double churn_owed_ = 0;
