@@ -1,6 +1,17 @@
 #include "tickline/games.hpp"
 
+#include "sim/expect.hpp"
+
 namespace tickline {
+
+void Games::add_type(const GameType& type) {
+    expect(type.input.buttons.size() <= max_buttons, "a game has at most max_buttons buttons");
+    expect(type.input.axes.size() <= max_axes, "a game has at most max_axes axes");
+    for (const Axis& axis : type.input.axes) {
+        expect(axis.min <= axis.max, "an axis has a min that is not above its max");
+    }
+    types_.push_back(&type);
+}
 
 const GameType* Games::newest(std::string_view name) const {
     const GameType* found = nullptr;

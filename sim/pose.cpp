@@ -1,4 +1,4 @@
-#include "tickline/pose.hpp"
+#include "sim/pose.hpp"
 
 #include <algorithm>
 

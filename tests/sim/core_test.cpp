@@ -52,6 +52,23 @@ TEST_CASE("our sine stays within a float's last bit of the true one") {
     }
 }
 
+TEST_CASE("our arc tangent stays within a float's last bit of the true one") {
+    for (int y = -40; y <= 40; y += 4) {
+        for (int x = -39; x <= 39; x += 3) {
+            CAPTURE(x, y);
+            const double ours = arc_tangent(static_cast<float>(y), static_cast<float>(x));
+            CHECK(std::abs(ours - std::atan2(y, x)) < 1.3e-7);
+        }
+    }
+}
+
+TEST_CASE("points add, scale and measure") {
+    const Point point = (Point{1, 1} + Point{2, 3} - Point{0, 8}) * 2;
+    CHECK(point == Point{6, -8});
+    CHECK(point.length() == 10);
+    CHECK(point.dot({1, 2}) == -10);
+}
+
 TEST_CASE("an input is limited to what the game declares") {
     const InputLayout layout{{"a", "b"}, {{"x", AxisSource::stick_x, -5, 5}}};
     CHECK(layout.limit({0xFFFE, {-9, 1, 2, 3}}) == Input{2, {-5, 0, 0, 0}});

@@ -1,21 +1,24 @@
 #pragma once
 
+// All that the rules of a game need. docs/your-game.md walks through an example.
+
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "tickline/events.hpp"
 #include "tickline/input.hpp"
+#include "tickline/level_reader.hpp"
 #include "tickline/math.hpp"
 #include "tickline/scene.hpp"
 #include "tickline/stage.hpp"
 #include "tickline/state.hpp"
 
 namespace tickline {
-
-class LevelReader;
 
 // A game is a value and a function: a World that lists its fields(), and a step that depends on
 // nothing but its arguments. Hosting, prediction, replay and load tests all call that one step.
@@ -32,7 +35,7 @@ concept Game = std::copyable<typename G::World> &&
                    { G::stage(level) } -> std::same_as<Stage>;
                    { G::start(level, seed) } -> std::same_as<typename G::World>;
                    G::step(world, level, inputs, events);
-                   G::pose(world, level, scene);
+                   G::pose(std::as_const(world), level, scene);
                    world.fields(writer);
                };
 
@@ -44,7 +47,7 @@ concept Game = std::copyable<typename G::World> &&
 template <class G>
 concept Predictable = requires(typename G::World& world, const typename G::Level& level, Slot slot,
                                StateWriter& writer, StateReader& reader) {
-    G::save_view(world, level, slot, writer);
+    G::save_view(std::as_const(world), level, slot, writer);
     G::load_view(world, level, slot, reader);
 };
 
@@ -69,7 +72,8 @@ struct Bot {
     std::array<std::int32_t, 4> memory{};
 };
 
-// A bot sees what any client sees. Without one, bots hold random buttons.
+// A bot sees what any client sees, and its input is held until it is next asked. Without one, bots
+// hold random buttons.
 template <class G>
 concept HasBot = requires(Bot& bot, const Scene& scene, Slot self) {
     { G::play(bot, scene, self) } -> std::same_as<Input>;

@@ -12,17 +12,21 @@ namespace tickline {
 // Old rules may be added beside new ones: the newest host, and the others replay and recover.
 class Games {
 public:
+    // Throws std::logic_error if G::input() is past a limit of input.hpp.
     template <Game G>
     Games& add() {
-        types_.push_back(&detail::game_type<G>());
+        add_type(detail::game_type<G>());
         return *this;
     }
 
+    // For the engine: like GameType, these three are not public.
     [[nodiscard]] const GameType* newest(std::string_view name) const;
     [[nodiscard]] const GameType* find(std::string_view name, std::uint32_t rules_version) const;
     [[nodiscard]] const std::vector<const GameType*>& all() const { return types_; }
 
 private:
+    void add_type(const GameType& type);
+
     std::vector<const GameType*> types_;
 };
 

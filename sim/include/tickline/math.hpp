@@ -13,10 +13,32 @@ inline constexpr float pi = std::numbers::pi_v<float>;
 // Radians.
 float sine(float angle);
 float cosine(float angle);
+float arc_tangent(float y, float x);  // Like atan2: from -pi to pi, and 0 at the origin.
 
 constexpr float to_radians(float degrees) {
     return (degrees * pi) / 180;
 }
+
+constexpr float to_degrees(float radians) {
+    return (radians * 180) / pi;
+}
+
+// A position or a velocity, in pixels; x grows to the right and y downward.
+struct Point {
+    float x = 0;
+    float y = 0;
+
+    [[nodiscard]] float length() const;
+    [[nodiscard]] constexpr float dot(Point other) const { return (x * other.x) + (y * other.y); }
+
+    friend constexpr Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+    friend constexpr Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+    friend constexpr Point operator*(Point a, float factor) { return {a.x * factor, a.y * factor}; }
+    constexpr Point& operator+=(Point other) { return *this = *this + other; }
+    constexpr Point& operator-=(Point other) { return *this = *this - other; }
+    bool operator==(const Point&) const = default;
+    void fields(auto& visit) { visit(x, y); }
+};
 
 // Marsaglia's xorshift32.
 class Random {

@@ -5,17 +5,9 @@
 #include <vector>
 
 #include "tickline/input.hpp"
+#include "tickline/math.hpp"
 
 namespace tickline {
-
-// Pixels; x grows to the right and y downward.
-struct Point {
-    float x = 0;
-    float y = 0;
-
-    bool operator==(const Point&) const = default;
-    void fields(auto& visit) { visit(x, y); }
-};
 
 using EntityId = std::uint16_t;
 inline constexpr std::size_t max_entities = 4096;  // Ids lie below this.
@@ -44,8 +36,7 @@ struct Entity {
     std::uint8_t frame = 0;
     std::uint8_t layer = 0;  // Higher layers cover lower ones; within a layer, higher ids do.
     std::uint8_t flags = shown;
-    // Changes when the entity jumps (a respawn) or its id is reused. Nothing is interpolated
-    // across.
+    // Change it on a jump, such as a respawn, or when the id is reused: clients then do not glide.
     std::uint8_t generation = 0;
     Colour tint = white;
     Point position = {};  // The centre. For a child, the offset that the parent's rotation turns.
@@ -94,7 +85,8 @@ struct Scene {
     bool operator==(const Scene&) const = default;
 };
 
-// Sorts a freshly posed scene. Throws std::logic_error if it breaks one of the rules above.
+// Sorts a scene, and throws std::logic_error if it breaks one of the rules above. The host calls
+// it after every pose, so a game may add entities and players in any order.
 void put_in_order(Scene& scene);
 
 // Where an entity is drawn once its parent is taken into account.

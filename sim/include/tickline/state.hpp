@@ -49,6 +49,9 @@ private:
         if constexpr (Scalar<T>) {
             (*this)(value);
         } else {
+            static_assert(
+                requires(T& other) { other.fields(*this); },
+                "a field is a number, bool, enum, std::array, std::vector or has fields()");
             // fields() is not const because loading shares it; a writer only reads through it.
             const_cast<T&>(value).fields(*this);
         }

@@ -101,6 +101,17 @@ std::unique_ptr<Simulation> LevelOf<G>::start(std::uint32_t seed) const {
 
 template <Game G>
 const GameType& game_type() {
+    // An optional part with a wrong signature would otherwise be left out without a word.
+    static_assert(Predictable<G> || !(
+                                        requires { &G::save_view; } || requires { &G::load_view; }),
+                  "save_view and load_view do not match the concept Predictable");
+    static_assert(Validated<G> || !requires { &G::valid; }, "valid does not match Validated");
+    static_assert(Chained<G> || !(
+                                    requires { &G::next_level; } || requires { &G::enter_level; }),
+                  "next_level and enter_level do not match the concept Chained");
+    static_assert(HasBot<G> || !requires { &G::play; }, "play does not match the concept HasBot");
+    static_assert(Traced<G> || !requires { &G::trace_row; }, "trace_row does not match Traced");
+
     static const GameType type = [] {
         GameType made;
         made.name = G::name;

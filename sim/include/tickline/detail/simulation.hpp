@@ -1,6 +1,7 @@
 #pragma once
 
 // A game with its type erased, once per room. This is all that the engine knows of any game.
+// Nothing in this folder is public: it may change in any release.
 
 #include <memory>
 #include <string>
