@@ -9,6 +9,7 @@
 #include <memory>
 #include <system_error>
 
+#include "protocol/udp/host_port.hpp"
 #include "tools/http_client/http_client.hpp"
 #include "tools/load/capacity.hpp"
 #include "tools/load/named_file.hpp"
@@ -113,6 +114,13 @@ void check_flags(const LoadFlags& flags) {
     refuse_if(!plan.room.empty() && plan.levels.size() > 1, "one --room has one --level");
     refuse_if(flags.find_capacity && plan.duration_seconds == 0,
               "--find-capacity needs a --duration for each trial");
+    for (const std::string& server : plan.servers) {
+        try {
+            parse_host_port(server);
+        } catch (const std::exception& error) {
+            throw UsageError(error.what());
+        }
+    }
     try {
         for (const std::string& url : plan.metrics_urls) parse_http_url(url);
     } catch (const std::invalid_argument& error) {

@@ -20,9 +20,9 @@ std::uint64_t highest_in(std::size_t bucket) {
 
 }  // namespace
 
-void Histogram::record(Duration wait) {
+void Histogram::record(Duration wait, std::uint64_t times) {
     const std::int64_t us = std::max<std::int64_t>(wait.count() / 1000, 0);
-    record({.highest_us = static_cast<std::uint64_t>(us), .count = 1});
+    record({.highest_us = static_cast<std::uint64_t>(us), .count = times});
 }
 
 void Histogram::record(Bucket bucket) {

@@ -18,7 +18,7 @@ public:
         std::uint64_t count = 0;
     };
 
-    void record(Duration wait);
+    void record(Duration wait, std::uint64_t times = 1);
     void record(Bucket bucket);
     void add(const Histogram& other);
 

@@ -46,11 +46,15 @@ double mean_snapshot_bytes(const Traffic& traffic) {
 
 std::string plain_line(const Progress& progress) {
     const Traffic& traffic = progress.recent.traffic;
-    std::string line = fmt::format(
-        "{} {:3.0f} s: {} clients, {:.1f}% of snapshots, {:.0f} B each, latency p99 {:.0f} ms",
-        name_of(progress.stretch), progress.seconds, clients_in(progress.incidents),
-        100 * traffic.received_ratio(), mean_snapshot_bytes(traffic),
-        traffic.input_latency.quantile_ms(0.99));
+    std::string line = fmt::format("{} {:3.0f} s: {} clients, ", name_of(progress.stretch),
+                                   progress.seconds, clients_in(progress.incidents));
+    line += traffic.snapshots == 0
+                ? "no snapshots"
+                : fmt::format("{:.1f}% of snapshots, {:.0f} B each", 100 * traffic.received_ratio(),
+                              mean_snapshot_bytes(traffic));
+    if (traffic.input_latency.count() > 0) {
+        line += fmt::format(", latency p99 {:.0f} ms", traffic.input_latency.quantile_ms(0.99));
+    }
     if (progress.recent.server_resident_mib > 0) {
         line += fmt::format(", server CPU {:.0f}%", progress.recent.server_cpu_percent);
     }
@@ -105,12 +109,18 @@ std::vector<std::string> LiveView::panel(const Progress& progress) const {
     row("clients", fmt::format("{} of {}, {} failed to join, {} lost, {} resumed",
                                clients_in(incidents), plan_.bots(), incidents.join_failures,
                                incidents.disconnects, incidents.resumes));
-    row("snapshots", fmt::format("{:.1f}%, {:.0f} B each, longest gap {:.0f} ms, {} mismatched",
-                                 100 * traffic.received_ratio(), mean_snapshot_bytes(traffic),
-                                 traffic.gap.max_ms(), incidents.mismatches));
+    row("snapshots",
+        traffic.snapshots == 0
+            ? "none"
+            : fmt::format("{:.1f}%, {:.0f} B each, longest gap {:.0f} ms, {} mismatched",
+                          100 * traffic.received_ratio(), mean_snapshot_bytes(traffic),
+                          traffic.gap.max_ms(), incidents.mismatches));
     row("input latency",
-        fmt::format("p50 {:.1f} ms, p99 {:.1f} ms {}", traffic.input_latency.quantile_ms(0.5),
-                    traffic.input_latency.quantile_ms(0.99), sparkline(latencies_)));
+        traffic.input_latency.count() == 0
+            ? "no input was answered"
+            : fmt::format("p50 {:5.1f} ms, p99 {:5.1f} ms {}",
+                          traffic.input_latency.quantile_ms(0.5),
+                          traffic.input_latency.quantile_ms(0.99), sparkline(latencies_)));
     if (recent.server_resident_mib > 0) {
         row("server", fmt::format("CPU {:.0f}%, {:.1f} MiB, tick p99 {:.2f} ms, late by {:.2f} ms",
                                   recent.server_cpu_percent, recent.server_resident_mib,

@@ -15,7 +15,7 @@ constexpr double joins_per_second_and_server = 500;
 
 std::string comma_list(const std::vector<std::string>& items) {
     std::string text;
-    for (const std::string& item : items) text += (text.empty() ? "" : ", ") + item;
+    for (const std::string& item : items) text += (text.empty() ? "" : ",") + item;
     return text;
 }
 

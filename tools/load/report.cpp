@@ -155,10 +155,11 @@ std::vector<std::string> caveats_of(const Report& report) {
         if (generator.is_the_limit()) {
             caveats.push_back(fmt::format(
                 "The generator on {} was the limit: its busiest thread used {:.0f}% of a core and "
-                "ran "
-                "{:.1f} ms behind (p99). The server may do better than these figures say. Give the "
-                "generator free cores and more --threads, or add another machine.",
-                generator.machine.host, generator.cpu_percent, generator.lateness_p99_ms));
+                "ran {:.1f} ms behind (p99). The server may do better than these figures say. {}",
+                generator.machine.host, generator.cpu_percent, generator.lateness_p99_ms,
+                generator.cpu_percent < 50
+                    ? "Other work probably kept it waiting: give it a core of its own."
+                    : "Give it more cores and --threads, or add another machine."));
         }
         if (generator.interrupted && generator.measured_seconds == 0) {
             caveats.emplace_back("The test was interrupted before the measurement began.");
@@ -167,11 +168,17 @@ std::vector<std::string> caveats_of(const Report& report) {
                                           generator.measured_seconds));
         }
     }
+    if (std::ranges::any_of(report.incidents.reasons, [](const auto& reason) {
+            return reason.first.find("from your address") != std::string::npos;
+        })) {
+        caveats.emplace_back(
+            "The server limits what one address may do, and all bots share one. Start it with a "
+            "higher --max-clients-per-address and --handshakes-per-address.");
+    }
     if (report.generators.size() > 1 && !ran_together(report.generators)) {
         caveats.emplace_back(
             "By their clocks these generators did not run at the same time, so the server never "
-            "held "
-            "the sum of their clients.");
+            "held the sum of their clients.");
     }
     if (std::ranges::any_of(report.trials, [](const Trial& trial) {
             return trial.generator_limited && !trial.failure.empty();

@@ -139,7 +139,9 @@ private:
             swarm.wait();
             const Tally rest = swarm.harvest().tally;
             report_.incidents.add(rest.incidents);
-            report_.traffic.gap.add(rest.traffic.gap);  // The waits that never ended.
+            // The waits that never ended.
+            report_.traffic.gap.add(rest.traffic.gap);
+            report_.traffic.input_latency.add(rest.traffic.input_latency);
         }
     }
 
@@ -164,8 +166,8 @@ Report run_test(const Plan& plan, const Games& games, const std::atomic<bool>& s
     if (const std::int64_t sockets = raise_socket_limit(); plan.bots() > sockets) {
         throw std::runtime_error(fmt::format(
             "{} clients need a socket each, but this process may open only {}. Raise the hard "
-            "limit "
-            "(as root `ulimit -n {}`; in Docker `--ulimit nofile={}`), or run several generators "
+            "limit (as root `ulimit -n {}`; in Docker `--ulimit nofile={}`), or run several "
+            "generators "
             "and merge their reports",
             plan.bots(), sockets, plan.bots() + 64, plan.bots() + 64));
     }

@@ -50,8 +50,10 @@ void Swarm::run() {
 void Swarm::play() {
     const bool delays = shared_.plan.delays();
     for (Tick tick = 0; !stopping_; ++tick) {
+        std::uint64_t visits = 0;
         for (std::size_t slice = 0; slice < slice_count; ++slice) {
             if (first_in(slice) == first_in(slice + 1) && !delays) continue;
+            ++visits;
             const Time due = shared_.start + duration_of(tick) +
                              (tick_duration * static_cast<Tick>(slice) / Tick{slice_count});
             std::this_thread::sleep_until(due);
@@ -62,9 +64,11 @@ void Swarm::play() {
         const Time now = Time::clock::now();
         churn(now);
         publish();
-        // Missed rounds are not made up. The clients still owe those ticks' inputs, and count their
-        // latency from when they fell due.
-        while (shared_.start + duration_of(tick + 2) < now) ++tick;
+        // Missed rounds are not made up, but they count: one long stall is many late visits.
+        while (shared_.start + duration_of(tick + 2) < now) {
+            const Duration late = now - (shared_.start + duration_of(++tick));
+            tally_.traffic.generator_lateness.record(late, visits);
+        }
     }
 }
 

@@ -41,6 +41,7 @@ void VirtualUser::join(Time now) {
     const Plan& plan = shared_.plan;
     pilot_ = Pilot{seeds_.next()};
     counted_ = {};
+    latency_ = {};
     session_serial_ = 0;
     link_.emplace(ClientOptions{.server = seat_.server,
                                 .room = seat_.room,
@@ -135,7 +136,7 @@ void VirtualUser::on_snapshot(const SnapshotSample& sample) {
 }
 
 void VirtualUser::on_input_latency(Duration latency) {
-    if (phase_ == Phase::playing) tally_.traffic.input_latency.record(latency);
+    if (phase_ == Phase::playing) latency_.answered(latency, polled_, tally_.traffic.input_latency);
 }
 
 void VirtualUser::fail_to_join(const std::string& reason) {
@@ -155,6 +156,7 @@ void VirtualUser::lose(const std::string& reason, Time now) {
     ++tally_.incidents.disconnects;
     tally_.incidents.explain(reason);
     tally_.traffic.gap.record(now - heard_);
+    latency_.abandon(now, tally_.traffic.input_latency);
     link_.reset();
     enter(Phase::lost, now);
 }

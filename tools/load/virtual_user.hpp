@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "client/udp/udp_client.hpp"
+#include "tools/load/latency_meter.hpp"
 #include "tools/load/pilot.hpp"
 #include "tools/load/plan.hpp"
 #include "tools/load/tally.hpp"
@@ -61,6 +62,7 @@ private:
     Time due_ = never;
     Time polled_;
     Time heard_;
+    LatencyMeter latency_;
     std::optional<UdpClient> link_;
     Pilot pilot_;
     ClientStats counted_;

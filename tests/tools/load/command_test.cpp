@@ -53,6 +53,17 @@ TEST_CASE("bots with tokens play both games, and the report merges") {
     CHECK(nlohmann::json::parse(merge.out()).at("raw") == report.at("raw"));
 }
 
+TEST_CASE("bots that the server turns away fail the test, which says what to change") {
+    const TempDir data;
+    const ServerProcess server{
+        data.path(), {"--limit-loopback", "--max-clients-per-address", "2", "--max-load", "1"}};
+    // The ramp lets the first bot in first: without it, the test would not start at all.
+    Process load{load_on(server, {"--clients", "3", "--ramp", "1.5", "--duration", "0.1"})};
+    CHECK(load.wait() == 1);
+    CHECK_THAT(load.out(), ContainsSubstring("2 of 3 joined") &&
+                               ContainsSubstring("--max-clients-per-address"));
+}
+
 TEST_CASE("an endless test reports on Ctrl-C") {
     const TempDir data;
     const ServerProcess server{data.path()};
@@ -74,6 +85,7 @@ TEST_CASE("a test that cannot start says why") {
         return load.err();
     };
     CHECK_THAT(refusal(2, {"--threshold", "speed>1"}), ContainsSubstring("names no figure"));
+    CHECK_THAT(refusal(2, {"127.0.0.1:99999"}), ContainsSubstring("not HOST:PORT"));
     CHECK_THAT(refusal(1, {"--level", "nowhere"}), ContainsSubstring("level"));
     CHECK_THAT(refusal(1, {"--json", folder / "no/a.json"}), ContainsSubstring("cannot write"));
     CHECK_THAT(refusal(1, {"--inputs", folder / "absent"}), ContainsSubstring("absent: cannot"));
