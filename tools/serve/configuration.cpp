@@ -103,8 +103,14 @@ Configuration::Configuration(const ServeSettings& settings, const Games& games)
     }
     if (boost::to_lower_copy(settings.http) != "off") {
         constexpr std::uint16_t default_http_port = 7778;
-        http = from_setting(
-            "--http", [&] { return resolve(parse_host_port(settings.http, default_http_port)); });
+        http = from_setting("--http", [&] {
+            HostPort where = parse_host_port(settings.http, default_http_port);
+            // A port alone must not open the operator's routes to the network; ":PORT" does.
+            if (where.host.empty() && settings.http.find(':') == std::string::npos) {
+                where.host = "127.0.0.1";
+            }
+            return resolve(where);
+        });
     }
 }
 
