@@ -92,6 +92,7 @@ public:
     // Sends the room's clients to `redirect`, and for a day all who ask for it. Also for a room
     // that had left before a restart.
     void hand_over(const std::string& room, const Redirect& redirect, Time now);
+    void stop_forwarding(const std::string& room) { forwardings_.erase(room); }
     // The target's side. Joins for a reserved name wait until adopt() or unreserve().
     std::optional<Farewell> reserve(const std::string& room, std::size_t players);
     void unreserve(std::string_view room, Time now);
