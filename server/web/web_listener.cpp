@@ -1,0 +1,94 @@
+#include "server/web/web_listener.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "protocol/udp/host_port.hpp"
+
+namespace tickline {
+namespace {
+
+HttpResponse plain_refusal(unsigned status, const std::string& sentence) {
+    return {status, sentence + "\n", "text/plain; charset=utf-8"};
+}
+
+bool asks_for(const HttpRequest& request, const std::string& name) {
+    return HttpTarget{request.target}.segments == std::vector{name};
+}
+
+}  // namespace
+
+WebListener::WebListener(WebOptions options, Site site, Server& server,
+                         const ServerOptions& server_options)
+    : options_(std::move(options)),
+      handshakes_(server_options.handshakes),
+      site_(std::move(site)),
+      lobby_(server, server_options.host),
+      sockets_(server, options_.limits) {
+    options_.address =
+        http_.emplace(options_.address, HttpLimits{.body_bytes = 0, .connections = 256}).address();
+}
+
+void WebListener::start() {
+    http_->start({[this](const HttpRequest& request) { return answer(request); },
+                  [](const HttpRequest& request) { return asks_for(request, "rooms"); }});
+}
+
+HttpResponse WebListener::answer(const HttpRequest& request) {
+    if (request.method != "GET") {
+        HttpResponse refusal = plain_refusal(405, "Only GET is served here.");
+        refusal.headers["Allow"] = "GET, HEAD";
+        return refusal;
+    }
+    if (asks_for(request, "play")) return upgrade(request);
+    if (!asks_for(request, "rooms")) {
+        return site_.answer(request).value_or(plain_refusal(404, "There is no such page."));
+    }
+    try {
+        return {200, lobby_.json(), "application/json", {{"Cache-Control", "no-store"}}};
+    } catch (const std::exception&) {
+        return plain_refusal(503, "The rooms do not answer.");
+    }
+}
+
+HttpResponse WebListener::upgrade(const HttpRequest& request) {
+    if (!boost::iequals(request.header("upgrade"), "websocket")) {
+        return plain_refusal(426,
+                             "This is a WebSocket. A proxy has to pass the Upgrade header on.");
+    }
+    if (!origin_is_allowed(request, options_.origins)) {
+        return plain_refusal(403, "Pages of that origin may not connect. See --web-origin.");
+    }
+    const std::vector<std::string> offered = entries_of(request.header("sec-websocket-protocol"));
+    if (std::ranges::count(offered, web_protocol) == 0) {
+        return plain_refusal(400, fmt::format("Ask for the subprotocol {}.", web_protocol));
+    }
+    const std::optional<Address> client = client_of(request, options_.proxies);
+    if (!client) return plain_refusal(400, "X-Forwarded-For has to list IP addresses.");
+    if (options_.proxies.empty() && request.headers.contains("x-forwarded-for") &&
+        !std::exchange(warned_of_proxy_, true)) {
+        spdlog::warn("{} seems to be a proxy. Without --trusted-proxy, its clients count as it",
+                     to_string(request.peer.ip));
+    }
+    if (!may_connect(client->ip)) {
+        return plain_refusal(429, "Too many connections are being made from your address.");
+    }
+    if (sockets_.full()) return plain_refusal(503, "The server is full.");
+
+    HttpResponse response;
+    response.take_over = [this, request, client](int socket) {
+        sockets_.adopt(socket, request, *client);
+    };
+    return response;
+}
+
+bool WebListener::may_connect(const Ip& ip) {
+    if (handshakes_.exempt_loopback && ip.is_loopback()) return true;
+    const std::uint32_t rate = handshakes_.per_source_per_second;
+    return sources_[hash_bytes(ip.source().bytes) % sources_.size()].take(
+        std::chrono::steady_clock::now(), rate, 4 * std::int64_t{rate});
+}
+
+}  // namespace tickline

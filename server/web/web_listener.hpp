@@ -1,0 +1,46 @@
+#pragma once
+
+#include "protocol/channel/gate.hpp"
+#include "server/http/listener.hpp"
+#include "server/web/lobby.hpp"
+#include "server/web/site.hpp"
+#include "server/web/sockets.hpp"
+#include "server/web/visitor.hpp"
+
+namespace tickline {
+
+struct WebOptions {
+    Address address;
+    std::vector<std::string> origins = {};  // Pages that may connect, beside the server's own.
+    std::vector<IpRange> proxies = {};      // Whose X-Forwarded-For is believed.
+    SocketLimits limits = {};
+};
+
+// The players' port: the page, the list of rooms and the WebSocket. It knows no operator's route.
+class WebListener {
+public:
+    // Binds the port. Throws std::runtime_error with a message for the user.
+    WebListener(WebOptions options, Site site, Server& server, const ServerOptions& server_options);
+
+    void start();
+    // Before the server stops. The sockets that are open go on until this object ends, which has
+    // to be after the server has stopped.
+    void stop_accepting() { http_.reset(); }
+    [[nodiscard]] Address address() const { return options_.address; }
+
+private:
+    HttpResponse answer(const HttpRequest& request);
+    HttpResponse upgrade(const HttpRequest& request);
+    bool may_connect(const Ip& ip);
+
+    WebOptions options_;
+    HandshakeLimits handshakes_;
+    std::vector<channel::Budget> sources_{4096};  // By a hash; addresses that collide share.
+    bool warned_of_proxy_ = false;
+    Site site_;
+    Lobby lobby_;
+    WebSockets sockets_;
+    std::optional<HttpListener> http_;
+};
+
+}  // namespace tickline

@@ -1,0 +1,41 @@
+option(TICKLINE_WEB "Build the players' page, which needs Node.js" OFF)
+if(NOT TICKLINE_WEB)
+    return()
+endif()
+find_program(TICKLINE_NPM npm REQUIRED)
+
+# Node's tools look for packages beside the sources, so they work on a copy in the build tree.
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set(page ${PROJECT_BINARY_DIR}/share/tickline/web)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.ts)
+file(GLOB static_files CONFIGURE_DEPENDS *.html *.css)
+file(GLOB schemas ${PROJECT_SOURCE_DIR}/protocol/schemas/*.fbs)
+
+add_custom_command(
+    OUTPUT node_modules/.package-lock.json
+    COMMAND ${CMAKE_COMMAND} -E copy ${here}/package.json ${here}/package-lock.json .
+    COMMAND ${TICKLINE_NPM} ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
+    DEPENDS package.json package-lock.json
+    COMMENT "Fetching the page's packages")
+
+add_custom_command(
+    OUTPUT ${page}/main.js
+    COMMAND ${CMAKE_COMMAND} -E rm -rf src generated ${page}
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${here}/src src
+    COMMAND ${CMAKE_COMMAND} -E copy ${here}/tsconfig.json .
+    COMMAND ${CMAKE_COMMAND} -DFLATC=$<TARGET_FILE:flatbuffers::flatc>
+            -DSCHEMA=${PROJECT_SOURCE_DIR}/protocol/schemas/messages.fbs -P ${here}/bindings.cmake
+    COMMAND node_modules/.bin/tsc
+    COMMAND node_modules/.bin/esbuild src/main.ts --bundle --minify --format=esm --target=es2022
+            --log-level=warning --outfile=${page}/main.js
+            "--banner:js=/* Includes FlatBuffers, under the Apache License 2.0. */"
+    COMMAND ${CMAKE_COMMAND} -E copy ${static_files} ${page}
+    DEPENDS node_modules/.package-lock.json bindings.cmake tsconfig.json
+            ${sources} ${static_files} ${schemas}
+    COMMENT "Building the players' page"
+    VERBATIM)
+add_custom_target(tickline_page ALL DEPENDS ${page}/main.js)
+
+if(PROJECT_IS_TOP_LEVEL OR TICKLINE_INSTALL)
+    install(DIRECTORY ${page} DESTINATION share/tickline COMPONENT server)
+endif()

@@ -1,0 +1,41 @@
+// Which controls press which of a game's buttons. They are those of the native client.
+
+import { AxisSource, type InputLayoutT } from "../wire";
+
+// A control is a KeyboardEvent.code, MouseN, PadN in the standard layout, or a stick's direction.
+export type Bindings = Map<string, string[]>;
+
+export const directions = ["left", "right", "up", "down"];
+
+export function bindingsFor({ buttons, axes }: InputLayoutT): Bindings {
+    const bindings: Bindings = new Map([
+        ["left", ["ArrowLeft", "KeyA", "Pad14", "StickLeft"]],
+        ["right", ["ArrowRight", "KeyD", "Pad15", "StickRight"]],
+        ["up", ["ArrowUp", "KeyW", "Pad12", "StickUp"]],
+        ["down", ["ArrowDown", "KeyS", "Pad13", "StickDown"]],
+    ]);
+    // Not Ctrl, which with W would close the tab.
+    const spare = [
+        ["Space", "KeyZ", "Pad0"],
+        ["KeyX", "Pad1"],
+        ["KeyC", "Pad3"],
+        ["KeyV", "Pad4"],
+        ["KeyE", "Pad5"],
+        ...[..."QRF"].map((letter) => [`Key${letter}`]),
+        ...[..."12345678"].map((digit) => [`Digit${digit}`]),
+    ];
+    if (axes.some((axis) => axis.source <= AxisSource.pointer_y)) {
+        spare[0]!.push("Mouse0");
+        spare[1]!.push("Mouse2");
+    }
+    if (buttons.includes("jump")) bindings.set("jump", spare.shift()!);
+    if (buttons.includes("run")) bindings.set("run", ["ShiftLeft", "ShiftRight", "Pad2"]);
+    for (const button of buttons) if (!bindings.has(button)) bindings.set(button, spare.shift() ?? []);
+    return bindings;
+}
+
+export function describe(bindings: Bindings): string {
+    const keyName = (code = ""): string => code.replace(/^Key|^Digit|Left$/, "");
+    const actions = [...bindings].filter(([action]) => !directions.includes(action));
+    return ["Arrows move", ...actions.map(([action, [code]]) => `${keyName(code)} ${action}`)].join("  ·  ");
+}

@@ -1,0 +1,51 @@
+// A wish to join, as a link carries it. It goes in the fragment, which no server or log ever sees.
+
+import { JoinT, Role, textOf } from "../wire";
+
+const textFields = ["room", "name", "level", "password", "token"] as const;
+
+export function readJoin(fragment: string): JoinT {
+    const fields = new URLSearchParams(fragment.replace(/^#/, ""));
+    const join = new JoinT();
+    for (const field of textFields) join[field] = fields.get(field) ?? "";
+    join.role = fields.has("watch") ? Role.spectator : Role.player;
+    join.ticket = (fields.get("ticket")?.match(/[0-9a-f]{2}/g) ?? []).map((pair) => parseInt(pair, 16));
+    return join;
+}
+
+// With all that it takes to resume, and so only for this player's own eyes.
+export function writeJoin(join: JoinT): string {
+    const fields = new URLSearchParams();
+    for (const field of textFields) if (textOf(join[field])) fields.set(field, textOf(join[field]));
+    fields.set(join.role === Role.spectator ? "watch" : "play", "");
+    fields.set("ticket", join.ticket.map((byte) => byte.toString(16).padStart(2, "0")).join(""));
+    return `#${fields}`;
+}
+
+// A link that only names a room fills in the lobby's form. These join at once.
+export function joinsAtOnce(fragment: string): boolean {
+    const fields = new URLSearchParams(fragment.replace(/^#/, ""));
+    return ["play", "watch", "token"].some((field) => fields.has(field));
+}
+
+// What to share: it holds no secret.
+export function invitation(join: JoinT): string {
+    return `#${new URLSearchParams({ room: textOf(join.room) })}`;
+}
+
+// A browser may forbid storage, which costs only convenience.
+export function recall(storage: "localStorage" | "sessionStorage", key: string): string {
+    try {
+        return window[storage].getItem(`tickline.${key}`) ?? "";
+    } catch {
+        return "";
+    }
+}
+
+export function remember(storage: "localStorage" | "sessionStorage", key: string, value: string): void {
+    try {
+        window[storage].setItem(`tickline.${key}`, value);
+    } catch {
+        console.warn(`The browser does not keep the ${key}.`);
+    }
+}
