@@ -8,17 +8,26 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::uint32_t min_budget = 1000;
-constexpr std::int32_t min_rate = 500;
+// Any slower, and a client would take the wait between two snapshots for an outage.
+constexpr std::int32_t min_rate = 1000;
+constexpr std::int32_t sizes_in_mean = 8;
 constexpr std::size_t channel_overhead_bytes = 24;
 // The least delay of several acknowledgements is free of jitter and of the client's frame rate.
 constexpr Duration review_period = 200ms;
 constexpr std::uint32_t samples_per_review = 4;
 constexpr Duration tolerated_queue = 70ms;
 constexpr Duration long_queue = 250ms;
+constexpr Duration deep_queue = 1s;
 constexpr Duration clear_change = 20ms;
 
 std::int32_t size_on_wire(std::size_t bytes, std::size_t messages) {
     return static_cast<std::int32_t>(bytes + (messages * channel_overhead_bytes));
+}
+
+std::int32_t draining_rate(std::int32_t capacity, Duration queue) {
+    // What waits in a deep queue keeps the client supplied.
+    if (queue > deep_queue) return std::max(min_rate / 2, capacity / 8);
+    return std::max(min_rate, queue > long_queue ? capacity / 4 : capacity * 5 / 8);
 }
 
 }  // namespace
@@ -36,13 +45,15 @@ bool Pacer::may_send(std::int32_t cap) {
 }
 
 void Pacer::charge(std::size_t bytes, std::size_t messages) {
-    credit_ -= size_on_wire(bytes, messages) * ticks_per_second;
+    const std::int32_t size = size_on_wire(bytes, messages);
+    credit_ -= size * ticks_per_second;
+    mean_bytes_ += (size + (sizes_in_mean / 2)) / sizes_in_mean;
 }
 
 void Pacer::on_sent(Tick tick, std::size_t bytes, std::size_t messages) {
+    if (last_sent_ < 0) mean_bytes_ = size_on_wire(bytes, messages);
+    mean_bytes_ -= (mean_bytes_ + (sizes_in_mean / 2)) / sizes_in_mean;
     charge(bytes, messages);
-    const std::int32_t size = size_on_wire(bytes, messages);
-    mean_bytes_ = mean_bytes_ == 0 ? size : ((3 * mean_bytes_) + size + 2) / 4;
     last_sent_ = tick;
 }
 
@@ -71,13 +82,20 @@ bool Pacer::is_overdue(Duration age) const {
 
 void Pacer::review(Duration delay, Duration elapsed, Tick acknowledged) {
     if (delay < path_delay_) path_delay_ = (path_delay_ + delay) / 2;
-    const Duration queue = delay - path_delay_;
+    // On a narrow link a snapshot takes a while to pass, even with none ahead of it.
+    const Duration passage =
+        capacity_ == 0 ? Duration{} : Duration{1s} * mean_bytes_ / std::max(capacity_, rate_);
+    const Duration queue = delay - path_delay_ - passage;
     if (slowed_at_ < 0) {
         if (queue > tolerated_queue) {
             rate_before_ = rate_;
-            slow_down(queue, elapsed);
+            slow_down(elapsed);
         } else {
-            speed_up(queue > tolerated_queue / 2 && delay > last_delay_);
+            // At a low rate reviews are rare, so each counts for all the periods that it covers.
+            for (auto periods = std::min<std::int64_t>(elapsed / review_period, 8); periods > 0;
+                 --periods) {
+                speed_up(queue > tolerated_queue / 2 && delay > last_delay_);
+            }
         }
     } else if (queue <= tolerated_queue / 2) {
         resume(capacity_ * 7 / 8);
@@ -86,12 +104,13 @@ void Pacer::review(Duration delay, Duration elapsed, Tick acknowledged) {
     } else if (delay < last_delay_ - clear_change) {
         reviews_ = 0;
     } else if (++reviews_ >= 2 && delay > last_delay_ + clear_change) {
-        slow_down(queue, elapsed);
+        slow_down(elapsed);
     } else if (reviews_ >= 3) {
         path_delay_ = delay;
         // Not all the way back, in case it is a queue after all that drains too slowly to see.
         resume(queue > tolerated_queue ? std::min(rate_before_, capacity_ * 2) : capacity_ * 7 / 8);
     }
+    if (slowed_at_ >= 0) rate_ = draining_rate(capacity_, queue);
 }
 
 void Pacer::resume(std::int32_t rate) {
@@ -106,10 +125,9 @@ void Pacer::speed_up(bool warily) {
     rate_ = std::min(budget_, rate_ + (rate_ * reviews_ / 256));
 }
 
-void Pacer::slow_down(Duration queue, Duration elapsed) {
+void Pacer::slow_down(Duration elapsed) {
     queued_bytes_ = mean_bytes_;
     capacity_ = delivery_rate(elapsed);
-    rate_ = std::max(min_rate, queue > long_queue ? capacity_ / 4 : capacity_ * 5 / 8);
     slowed_at_ = last_sent_;
     reviews_ = 0;
 }

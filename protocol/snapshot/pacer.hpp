@@ -33,13 +33,13 @@ private:
     void review(Duration delay, Duration elapsed, Tick acknowledged);
     void resume(std::int32_t rate);
     void speed_up(bool warily);
-    void slow_down(Duration queue, Duration elapsed);
+    void slow_down(Duration elapsed);
     [[nodiscard]] std::int32_t delivery_rate(Duration elapsed) const;
 
     std::int32_t budget_ = unlimited;
     std::int32_t rate_ = unlimited;
-    std::int32_t credit_ = 0;  // In sixtieths of a byte. A snapshot may overdraw it.
-    std::int32_t mean_bytes_ = 0;
+    std::int32_t credit_ = 0;      // In sixtieths of a byte. A snapshot may overdraw it.
+    std::int32_t mean_bytes_ = 0;  // For each snapshot, with its share of the other messages.
     Tick last_sent_ = -1;
 
     // What has been seen since the last review.

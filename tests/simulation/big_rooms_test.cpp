@@ -29,13 +29,14 @@ TEST_CASE("256 players share a room, and none is starved of news of another") {
 }
 
 TEST_CASE("a narrow link gets fewer snapshots, not a growing queue") {
-    Match match;
+    const auto seed = GENERATE(range(1U, 5U));
+    Match match{{.seed = seed}};
     Actor& narrow = match.join({.link = {40ms}});
     for (int i = 0; i < 15; ++i) match.add({.predicts = false, .draws = false});
     match.run_for(2s);
     const auto needed = static_cast<std::uint32_t>(measure(match, narrow, 1s).snapshot_bytes);
     narrow.down.faults.bytes_per_second = needed / GENERATE(2U, 4U);
-    CAPTURE(needed, narrow.down.faults.bytes_per_second);
+    CAPTURE(seed, needed, narrow.down.faults.bytes_per_second);
 
     match.run_for(8s);
     for (int second = 0; second < 12; ++second) {

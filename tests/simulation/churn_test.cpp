@@ -61,7 +61,7 @@ private:
     void enter(CountingLink& link, std::string room, wire::Role role) {
         wire::JoinT join;
         join.room = std::move(room);
-        join.level = "ship";
+        join.level = "arena";
         join.role = role;
         host.on_open(link, encode_message(join), now_);
     }
