@@ -82,15 +82,9 @@ void Report::merge(const Report& other) {
     incidents.add(other.incidents);
     timeline.merge(other.timeline);
     trials.clear();
-    // Generators that watched one server saw the same ticks, so the longest watch stands for all.
-    for (const ServerUsage& server : other.servers) {
-        const auto same = std::ranges::find(servers, server.url, &ServerUsage::url);
-        if (same == servers.end()) {
-            servers.push_back(server);
-        } else if (server.seconds > same->seconds) {
-            *same = server;
-        }
-    }
+    // One URL can mean another server on each generator. Figures are of the worst, never sums, so
+    // a server that is listed twice does no harm.
+    servers.insert(servers.end(), other.servers.begin(), other.servers.end());
 }
 
 bool Report::generator_limited() const {

@@ -61,6 +61,15 @@ TEST_CASE("merged percentiles are those of all clients, not a mean of percentile
     CHECK_THROWS_WITH(sum.merge(sample_report("b", 2, 400)), ContainsSubstring("counted twice"));
 }
 
+TEST_CASE("a merge gives the worst server, though each generator knew its own by one URL") {
+    Report sum = sample_report("a", 16, 50);
+    Report other = sample_report("b", 16, 50);
+    sum.servers = {{.url = "http://localhost:7778", .seconds = 11, .cpu_seconds = 1}};
+    other.servers = {{.url = "http://localhost:7778", .seconds = 10, .cpu_seconds = 8}};
+    sum.merge(other);
+    CHECK(figure_of(sum, "server.cpu_percent") == 80);
+}
+
 TEST_CASE("a merge of generators that ran one after the other says so") {
     Report later = sample_report("b", 16, 50);
     later.generators[0].measured_from_unix += 3600;
