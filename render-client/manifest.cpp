@@ -135,7 +135,8 @@ Manifest parse_manifest(std::string_view json, const fs::path& folder) {
         throw std::runtime_error(std::string{text.substr(text.find("] ") + 2)});  // Drops its id.
     }
     if (root.is_object() && root.value("version", Json{}) != manifest_version) {
-        refuse("version", fmt::format("{}, the one that this client reads", manifest_version));
+        refuse("version",
+               fmt::format("the number {}, the one that this client reads", manifest_version));
     }
     check_keys(root, {"version", "sprites", "sounds"});
     return {read_section(root, "sprites", folder, read_sprite),

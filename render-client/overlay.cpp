@@ -33,6 +33,7 @@ void Overlay::text(std::string_view text, sf::Vector2i at, TextStyle style) {
 void Overlay::names(const World& world, const std::vector<RosterEntry>& roster, Slot own) {
     constexpr int max_name_width = 80;
     const int line = font_.height() * unit_;
+    std::vector<sf::IntRect> written;
     const auto label = [&](const PlayerView& player) {
         const Entity* entity = world.scene.entity(player.entity);
         if (entity == nullptr || !entity->has(Entity::shown)) return;
@@ -50,7 +51,12 @@ void Overlay::names(const World& world, const std::vector<RosterEntry>& roster, 
         const int half = ((font_.width(name) / 2) + 2) * unit_;
         const int centre =
             std::max(area_.left + half, std::min(anchor.x, area_.left + area_.width - half));
-        font_.draw(picture_, name, {centre, anchor.y - line - lift},
+        // Two names on top of each other cannot be read, so the later one waits for room.
+        const sf::IntRect box{centre - half, anchor.y - line - lift, 2 * half, line * 3 / 4};
+        const auto in_the_way = [&](const sf::IntRect& other) { return other.intersects(box); };
+        if (std::ranges::any_of(written, in_the_way)) return;
+        written.push_back(box);
+        font_.draw(picture_, name, {centre, box.top},
                    {unit_, player.slot == own ? white : player_colour(player.slot), Align::centre});
         for (int row = 0; player.slot == own && row < 3; ++row) {
             const int width = (5 - (2 * row)) * unit_;
@@ -58,10 +64,10 @@ void Overlay::names(const World& world, const std::vector<RosterEntry>& roster, 
                           white);
         }
     };
+    if (const PlayerView* player = world.scene.player(own)) label(*player);
     for (const PlayerView& player : world.scene.players) {
         if (player.slot != own) label(player);
     }
-    if (const PlayerView* player = world.scene.player(own)) label(*player);
 }
 
 void Overlay::hud(const World& world, const PlayerView& view) {

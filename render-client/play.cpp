@@ -138,6 +138,7 @@ private:
         if (serial_ == 0) {
             fmt::print(stderr, "Joined {} as {}.\n", printable(session->room),
                        session->slot == no_slot ? "a spectator" : printable(session->name));
+            warn_of_other_level(*session);
             warn_of_unused_bindings();
         }
         serial_ = session->serial;
@@ -151,6 +152,13 @@ private:
         }
         window_.set_title(printable(session->room) + " - Tickline");
         window_.set_view({session->stage.view_width, session->stage.view_height});
+    }
+
+    void warn_of_other_level(const ClientSession& session) const {
+        const std::string& wanted = settings_.client.level;
+        if (wanted.empty() || equal_ignoring_case(wanted, session.level)) return;
+        fmt::print(stderr, "warning: this room is already playing {}; for {}, name a new --room\n",
+                   excerpt(session.level), excerpt(wanted));
     }
 
     void warn_of_unused_bindings() const {

@@ -11,7 +11,7 @@
 #include "sim/platformer/assets.hpp"
 #include "sim/platformer/geometry.hpp"
 #include "sim/platformer/rail.hpp"
-#include "tickline/pose.hpp"
+#include "sim/pose.hpp"
 
 namespace tickline::platformer {
 

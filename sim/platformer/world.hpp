@@ -7,8 +7,8 @@
 
 #include "sim/platformer/geometry.hpp"
 #include "sim/platformer/rail.hpp"
+#include "sim/pose.hpp"
 #include "tickline/math.hpp"
-#include "tickline/pose.hpp"
 
 namespace tickline::platformer {
 

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "sim/pose.hpp"
 #include "sim/ship/pool.hpp"
 #include "tickline/math.hpp"
-#include "tickline/pose.hpp"
 #include "tickline/scene.hpp"
 
 namespace tickline::ship {

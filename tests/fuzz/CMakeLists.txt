@@ -1,7 +1,7 @@
 tickline_folder_sources(sources)
 
 set(channel_needs tickline_channel)
-set(snapshot_needs tickline_snapshot)
+set(snapshot_needs tickline_snapshot tickline_test_support)
 set(script_needs tickline_script)
 set(games tickline_platformer tickline_ship tickline_test_support)
 set(recording_needs tickline_recording ${games})

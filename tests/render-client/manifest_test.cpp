@@ -29,7 +29,7 @@ TEST_CASE("a wrong manifest names what is wrong") {
     };
     refusal("{\n\"version\": 1,,", "line 2");
     refusal("[]", "expected an object");
-    refusal(R"({"version": 2, "later": 0})", "\"version\" must be 1");
+    refusal(R"({"version": 2, "later": 0})", "\"version\" must be the number 1");
     refusal(std::string(100'000, '['), "nested too deeply");
     refusal(with_hero("{}"), "hero: \"sheet\" must be");
     refusal(with_hero(R"({"sheet": "a", "sise": 1})"), "hero: unknown key \"sise\"");

@@ -86,9 +86,26 @@ TEST_CASE("a name at the edge of the view is not cut off") {
                    .view = {.slot = no_slot}},
                   {{0, "Wilhelmina"}}, 0s);
     for (const Quad& quad : screen.compose({800, 600}, {}).quads()) {
-        if (quad.sheet == &screen.art()[0].sheet()) continue;
-        CHECK((quad.target.left >= 0 && quad.target.left + quad.target.width <= 800));
+        if (quad.sheet == &screen.art()[0].sheet() || quad.target.width == 0) continue;
+        // A letter of up to ten pixels stands at the left of a wider cell.
+        CHECK(quad.target.left >= 0);
+        CHECK(quad.target.left <= 790);
     }
+}
+
+TEST_CASE("of two names in one place only the player's own is written") {
+    const auto quads_with = [](float other_x, const char* other_name) {
+        Screen screen{stock_manifest(), false};
+        screen.begin({.stage = {.sprites = {{"shape/disc"}}}});
+        screen.update({.scene = {.entities = {{.id = 0, .position = {other_x, 150}},
+                                              {.id = 1, .position = {100, 150}}},
+                                 .players = {{.slot = 0, .entity = 0}, {.slot = 1, .entity = 1}}},
+                       .view = {.slot = 1}},
+                      {{0, other_name}, {1, "Ada"}}, 0s);
+        return screen.compose({800, 600}, {}).quads().size();
+    };
+    CHECK(quads_with(300, "Bo") - quads_with(105, "Bo") == 2);
+    CHECK(quads_with(300, "Robin") - quads_with(105, "Robin") == 5);
 }
 
 TEST_CASE("the net graph turns counts into rates and keeps a bounded history") {

@@ -65,6 +65,7 @@ int run_sim(const Games& games, const SimOptions& options) {
     }
     if (!loaded.level) return exit_failed;
     const Script script = load_script(options.inputs, loaded.level->game().input);
+    if (script.length() == 0) std::cerr << options.inputs << ": warning: has no line to play\n";
     print_trace(*loaded.level, script, static_cast<std::uint32_t>(options.seed));
     return exit_done;
 }

@@ -150,6 +150,12 @@ TEST_CASE_METHOD(Desktop, "a refused join ends with the server's reason") {
     CHECK_THAT(client->err(), ContainsSubstring("level"));
 }
 
+TEST_CASE_METHOD(Desktop, "a level that comes too late for its room is not ignored in silence") {
+    const auto first = start({"--size", "100x100"});
+    first->await("Joined");
+    start({"--size", "100x100", "--level", "ship"})->await("already playing arena");
+}
+
 TEST_CASE_METHOD(Desktop, "clients that start together all join, and Ctrl-C ends them cleanly") {
     std::array<std::unique_ptr<Process>, 3> clients;
     for (auto& client : clients) client = start({"--name", "Zoë", "--size", "100x100"});

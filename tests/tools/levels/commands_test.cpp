@@ -47,6 +47,12 @@ TEST_CASE_METHOD(Author, "check only warns of a next level that is missing") {
     CHECK(out == first + ": ok\n");
 }
 
+TEST_CASE_METHOD(Author, "sim warns of a script with nothing to play") {
+    const std::string script = write("s", "# 30 right");
+    CHECK(run({"sim", "--level", write("l.toml", "game = 'ship'"), "--inputs", script}) == 0);
+    CHECK(err == script + ": warning: has no line to play\n");
+}
+
 TEST_CASE_METHOD(Author, "sim prints a row for each tick") {
     const std::string level = write("l.toml", "game = 'ship'\nspeed_max = 540\npose.tilt_deg = 9");
     CHECK(run({"sim", "--level", level, "--inputs", write("s", "1 right\n1 down\n30 fire")}) == 0);
