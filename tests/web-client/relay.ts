@@ -39,11 +39,12 @@ export class Relay {
 
     private accept(near: Socket): void {
         const far = connect(this.port, "127.0.0.1");
+        const spared = this.drip !== undefined; // A resume's welcome would pass for a backlog.
         for (const [from, to] of [[near, far], [far, near]] as const) {
             let lost = false;
             from.on("data", (bytes) => {
                 if ((lost ||= this.down)) return;
-                if (!this.drip || to === far) return void to.write(bytes);
+                if (!this.drip || spared || to === far) return void to.write(bytes);
                 this.queues.set(to, Buffer.concat([this.queues.get(to) ?? Buffer.alloc(0), bytes]));
             });
             from.on("close", () => lost || to.end());
