@@ -19,6 +19,7 @@ trap finish EXIT
 
 # Defaults, as the environment, so that flags override them.
 export TICKLINE_DATA=${TICKLINE_DATA:-$scratch/data}
+export TICKLINE_WEB=${TICKLINE_WEB:-true}
 "$bin/tickline" serve "$@" >"$scratch/announcement" 2>"$scratch/log" &
 children+=($!)
 until grep -qs '^Listening on UDP:' "$scratch/announcement"; do
