@@ -1,11 +1,13 @@
 #include "tools/cli/settings.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <sstream>
 
 #include "sim/level/text.hpp"
@@ -125,6 +127,30 @@ std::string advice_on_setting(std::string_view unknown, std::span<const std::str
     return "the settings are " + comma_separated(known);
 }
 
+// A misspelt TICKLINE_TOKEN_SECRET would leave the door open. Names that are far from every setting
+// belong to someone else, as do those that Kubernetes sets for a Service called "tickline".
+void refuse_misspelt_variables(std::span<const Option> options) {
+    constexpr std::string_view prefix = "TICKLINE_";
+    std::vector<std::string> names{"CONFIG"};
+    for (const Option& option : options) {
+        names.push_back(environment_name(option.name).substr(prefix.size()));
+    }
+    const std::vector<std::string_view> known(names.begin(), names.end());
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view variable{*entry, std::strcspn(*entry, "=")};
+        if (!variable.starts_with(prefix) || variable.find("_PORT") != std::string_view::npos ||
+            variable.ends_with("_SERVICE_HOST")) {
+            continue;
+        }
+        const std::string_view typed = variable.substr(prefix.size());
+        const std::string_view nearest = nearest_name(typed, known);
+        if (nearest.empty() || nearest == typed) continue;
+        throw UsageError(
+            fmt::format("the environment variable {} is not a setting; did you mean {}{}?",
+                        excerpt(variable), prefix, nearest));
+    }
+}
+
 }  // namespace
 
 bool is_secret(std::string_view option_name) {
@@ -154,6 +180,7 @@ void set_option(const Option& option, std::span<const std::string> words, std::s
 }
 
 std::vector<const Option*> set_from_environment(std::span<const Option> options) {
+    refuse_misspelt_variables(options);
     std::vector<const Option*> given;
     for (const Option& option : options) {
         const std::string name = environment_name(option.name);
