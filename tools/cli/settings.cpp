@@ -144,7 +144,7 @@ void refuse_misspelt_variables(std::span<const Option> options) {
         }
         const std::string_view typed = variable.substr(prefix.size());
         const std::string_view nearest = nearest_name(typed, known);
-        if (nearest.empty() || nearest == typed) continue;
+        if (nearest.empty() || nearest == typed || !typed.starts_with(nearest[0])) continue;
         throw UsageError(
             fmt::format("the environment variable {} is not a setting; did you mean {}{}?",
                         excerpt(variable), prefix, nearest));

@@ -1,0 +1,72 @@
+// flood PORT PER_SECOND SECONDS: junk and handshakes for a server on this machine's loopback.
+//
+// Half is random bytes of random length. The rest is hellos, and each cookie that comes back is
+// used, so that the server has to agree on as many keys as it is willing to. No join follows.
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <deque>
+#include <random>
+#include <thread>
+
+#include "protocol/channel/layout.hpp"
+#include "protocol/udp/client_socket.hpp"
+
+namespace tickline::channel {
+namespace {
+
+// The key is its echo four times over, so that a cookie can be answered without any memory.
+Hello hello_for(const Echo& echo, const Cookie& cookie) {
+    Hello hello{.cookie = cookie};
+    for (std::size_t i = 0; i < hello.ephemeral.size(); ++i) {
+        hello.ephemeral[i] = echo[i % echo.size()];
+    }
+    return hello;
+}
+
+void flood(std::uint16_t port, double per_second, double seconds) {
+    std::deque<ClientSocket> sockets;
+    for (int i = 0; i < 64; ++i) sockets.emplace_back(Address{Ip::v4(127, 0, 0, 1), port});
+    std::mt19937_64 random{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): to be repeatable
+    std::vector<std::uint8_t> noise(1 << 16);
+    for (std::uint8_t& byte : noise) byte = static_cast<std::uint8_t>(random());
+    std::array<std::uint8_t, max_datagram_bytes> buffer{};
+
+    const Time start = std::chrono::steady_clock::now();
+    const auto elapsed = [&] {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    };
+    std::size_t pairs = 0;
+    std::size_t proven = 0;
+    while (elapsed() < seconds) {
+        if (2.0 * static_cast<double>(pairs) > elapsed() * per_second) {
+            std::this_thread::sleep_for(std::chrono::microseconds{500});
+            continue;
+        }
+        ClientSocket& socket = sockets[pairs++ % sockets.size()];
+        socket.send(Bytes{noise}.subspan(random() % (noise.size() / 2), random() % buffer.size()));
+        Hello hello = hello_for(std::bit_cast<Echo>(random()), {});
+        const auto reply = read_as<CookieReply>(socket.receive(buffer).value_or(Bytes{}));
+        if (reply && reply->type == Clear::cookie) {
+            hello = hello_for(reply->echo, reply->cookie);
+            ++proven;
+        }
+        socket.send(bytes_of(hello));
+    }
+    fmt::print("Sent {:.0f} datagrams a second, {:.0f} of them hellos with a good cookie.\n",
+               2.0 * static_cast<double>(pairs) / seconds, static_cast<double>(proven) / seconds);
+}
+
+}  // namespace
+}  // namespace tickline::channel
+
+int main(int argc, char** argv) try {
+    if (argc != 4) throw std::invalid_argument("usage: flood PORT PER_SECOND SECONDS");
+    tickline::channel::flood(static_cast<std::uint16_t>(std::stoi(argv[1])), std::stod(argv[2]),
+                             std::stod(argv[3]));
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 2;
+}
