@@ -1,0 +1,245 @@
+// Does what docs/your-game.md and docs/your-client.md say, outside the source tree.
+
+#include <SFML/Graphics/Image.hpp>
+#include <csignal>
+#include <memory>
+#include <sstream>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/process.hpp"
+#include "tickline/client.h"
+
+namespace tickline::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+std::string finish(Process& process) {
+    // A compiler on a busy machine may take longer than wait() allows.
+    for (int round = 0; round < 5 && !eventually([&] { return !process.running(); }); ++round) {
+    }
+    const std::string output = process.out() + process.err();
+    INFO(output);
+    REQUIRE(process.wait() == 0);
+    return output;
+}
+
+std::string run(const Words& words) {
+    CAPTURE(words);
+    Process process{words};
+    return finish(process);
+}
+
+Words configure(const std::string& example, const fs::path& build, const std::string& flag) {
+    return {CMAKE,
+            "-GNinja",
+            "-S",
+            source_dir() / "examples" / example,
+            "-B",
+            build,
+            flag,
+            std::string{"-DCMAKE_CXX_COMPILER="} + CXX,
+            "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+            "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wconversion -Werror",
+            std::string{"-DCMAKE_PREFIX_PATH="} + PREFIX_PATH};
+}
+
+// The build tree installed and moved elsewhere, and the example game built against that and
+// installed beside it.
+struct Installation {
+    TempDir root;
+    fs::path prefix = root / "moved here";
+    fs::path build = root / "sumo";
+    std::string sumo = prefix / "bin/sumo";
+    std::string flag = "-Dtickline_ROOT=" + prefix.string();
+
+    Installation() {
+        for (const char* component : {"server", "client", "dev"}) {
+            run({CMAKE, "--install", binary_dir(), "--component", component, "--prefix",
+                 root / "first"});
+        }
+        fs::rename(root / "first", prefix);
+        run(configure("sumo", build, flag));
+        run({CMAKE, "--build", build, "--parallel", "2"});
+        run({CMAKE, "--install", build, "--prefix", prefix});
+    }
+};
+
+const Installation& installed() {
+    static const Installation installation;
+    return installation;
+}
+
+struct InstalledServer : Process {
+    InstalledServer(const std::string& path, const TempDir& data,
+                    const std::string& listen = "127.0.0.1:0")
+        : Process({path, "serve", "--data", data.path(), "--listen", listen, "--http",
+                   "127.0.0.1:0", "--move-secret", "shared by both servers", "--move-listen",
+                   "127.0.0.1:0"}) {
+        std::istringstream{await("Listening on UDP:")} >> address;
+    }
+
+    double metric(const std::string& name) {
+        std::string url;
+        std::istringstream{await("Operator HTTP:")} >> url;
+        const TempDir folder;
+        write_file(folder / "get.cmake",
+                   "file(DOWNLOAD " + url + "/metrics " + (folder / "page").string() + ")");
+        run({CMAKE, "-P", folder / "get.cmake"});
+        const std::string page = read_file(folder / "page");
+        return std::stod(page.substr(page.find(' ', page.find("\ntickline_" + name + " "))));
+    }
+
+    std::string address;
+};
+
+bool has_recorded_play(const TempDir& data) {
+    std::error_code ignored;
+    for (const auto& entry : fs::recursive_directory_iterator{data / "recordings", ignored}) {
+        if (entry.path().extension() == ".tlr" && entry.file_size() > 5000) return true;
+    }
+    return false;
+}
+
+double figure(const fs::path& report, const std::string& key) {
+    const std::string json = read_file(report);
+    return std::stod(json.substr(json.find(':', json.find('"' + key + '"')) + 1));
+}
+
+}  // namespace
+
+TEST_CASE("the example game is deterministic, and inherits exact arithmetic") {
+    CHECK_THAT(run({CMAKE, "--build", installed().build, "--target", "test"}),
+               ContainsSubstring("0 tests failed out of 1"));
+    CHECK_THAT(read_file(installed().build / "compile_commands.json"),
+               ContainsSubstring("-ffp-contract=off"));
+}
+
+TEST_CASE("the example game follows a script's pointer") {
+    const TempDir folder;
+    write_file(folder / "inputs.txt", "30 roll+x=144+y=360\n");
+    const std::string csv = run({installed().sumo, "sim", "--inputs", folder / "inputs.txt",
+                                 "--level", installed().build / "share/tickline/levels/ring.toml"});
+    // Straight down from 144, 180: the sum of 2.5 * (1 - 0.96^n) over 30 ticks is 32.63.
+    CHECK_THAT(csv, ContainsSubstring("\n30,144,212.63"));
+    CHECK(csv.ends_with(",90\n"));
+}
+
+TEST_CASE("the example game plays on through a kill and a move, and replays") {
+    const std::string& sumo = installed().sumo;
+    const TempDir data;
+    const TempDir other_data;
+    std::optional<InstalledServer> server{std::in_place, sumo, data};
+    InstalledServer other{sumo, other_data};
+    const std::string address = server->address;
+    Process load{{sumo, "load", address, "--clients", "6", "--predict", "50", "--room", "ring",
+                  "--duration", "600", "--json", data / "report.json"}};
+    REQUIRE(eventually([&] { return server->metric("clients") == 6; }));
+    REQUIRE(eventually([&] { return has_recorded_play(data); }));
+
+    server.emplace(sumo, data, address);  // Ends the first with SIGKILL.
+    REQUIRE(eventually([&] { return server->metric("resumes_total") >= 6; }));
+    std::string target;
+    std::istringstream{other.await("Moves on TCP:")} >> target;
+    run({sumo, "admin", "move", "ring", "--to", target, "--data", data.path()});
+    REQUIRE(eventually([&] { return other.metric("resumes_total") >= 6; }));
+    REQUIRE(eventually([&] { return has_recorded_play(other_data); }));
+
+    load.signal(SIGINT);
+    load.wait();
+    CHECK(figure(data / "report.json", "clients_connected") == 6);
+    CHECK(figure(data / "report.json", "disconnects") == 0);
+    CHECK(figure(data / "report.json", "mismatches") == 0);
+    for (InstalledServer* host : {&*server, &other}) {
+        host->signal(SIGTERM);
+        finish(*host);
+    }
+    run({sumo, "replay", "verify", data / "recordings", other_data / "recordings"});
+}
+
+TEST_CASE("the stock client draws the example game, and the example's own also predicts it") {
+    const TempDir data;
+    InstalledServer server{installed().sumo, data};
+    const auto shows_own_art = [&](Words words) {
+        words.insert(words.begin(), {"xvfb-run", "-a"});
+        words.insert(words.end(), {server.address, "--mute", "--size", "480x360", "--screenshot",
+                                   data / "last.png"});
+        CHECK_THAT(run(words), !ContainsSubstring("no sprite"));
+        sf::Image image;
+        REQUIRE(image.loadFromFile(data / "last.png"));
+        const sf::Color ground{0x3A2A22FF};
+        const sf::Color on_the_ring = image.getPixel(400, 180);
+        CHECK(image.getPixel(240, 180).toInteger() == ground.toInteger());
+        CHECK(on_the_ring != ground);
+        return on_the_ring == sf::Color{214, 178, 96};
+    };
+    const std::string stock = installed().prefix / "bin/tickline-client";
+    CHECK_FALSE(shows_own_art({stock}));
+    CHECK(shows_own_art({stock, "--assets", source_dir() / "examples/sumo/assets"}));
+    CHECK(server.metric("exact_views_total") == 0);
+    CHECK(shows_own_art({installed().prefix / "bin/sumo-client"}));
+    CHECK(eventually([&] { return server.metric("exact_views_total") > 0; }));
+}
+
+TEST_CASE("the C API aims in a game that it has never seen, and a spectator picks whom to watch") {
+    const TempDir data;
+    const InstalledServer server{installed().sumo, data};
+    std::vector<std::unique_ptr<tickline_client, decltype(&tickline_close)>> clients;
+    const auto until = [&](auto condition) {
+        return eventually([&] {
+            for (const auto& client : clients) tickline_poll(client.get());
+            return condition();
+        });
+    };
+    const auto join = [&](std::uint32_t spectate) {
+        const tickline_options options{
+            .size = sizeof options, .spectate = spectate, .server = server.address.c_str()};
+        tickline_client* client =
+            clients.emplace_back(tickline_connect(&options), tickline_close).get();
+        REQUIRE(until([&] { return tickline_get_entity(client, 0) != nullptr; }));
+        return client;
+    };
+
+    tickline_client* first = join(0);
+    REQUIRE(tickline_get_axis(first, 1) != nullptr);
+    CHECK(tickline_get_axis(first, 1)->source == TICKLINE_POINTER_Y);
+    CHECK(tickline_get_axis(first, 1)->max == 360);
+    const std::array<std::int32_t, 2> far_below{144, 1'000'000};
+    tickline_hold(first, 0, far_below.data(), 2);
+    CHECK(until([&] { return tickline_get_entity(first, 0)->rotation == Approx(90).margin(0.1); }));
+
+    join(0);
+    tickline_client* spectator = join(1);
+    for (const std::int32_t slot : {1, 0}) {
+        tickline_watch(spectator, slot);
+        CHECK(until([&] { return tickline_get_frame(spectator)->viewed_slot == slot; }));
+    }
+}
+
+TEST_CASE("a C project builds against the package and plays on the installed server") {
+    const TempDir folder;
+    run(configure("c-client", folder / "build", installed().flag));
+    run({CMAKE, "--build", folder / "build"});
+    const InstalledServer server{installed().prefix / "bin/tickline", folder};
+    CHECK_THAT(run({folder / "build/walker", server.address}),
+               ContainsSubstring("draw platformer/player"));
+}
+
+// Linking would mean building all of Tickline a second time, so only the example is compiled.
+TEST_CASE("the example game configures and compiles with FetchContent") {
+    const TempDir build;
+    Words words = configure("sumo", build.path(), "-DTICKLINE_SOURCE=" + source_dir().string());
+    words.emplace_back("-DTICKLINE_CLIENT=ON");
+    run(words);
+    CHECK_THAT(read_file(build / "share/tickline/assets/manifest.json"),
+               ContainsSubstring("sumo/body"));
+    CHECK_FALSE(fs::exists(source_dir() / "render-client/assets/sumo"));
+    for (const char* object : {"sumo.dir/server", "sumo-client.dir/client", "sumo-test.dir/test"}) {
+        const std::string target = std::string{"CMakeFiles/"} + object + ".cpp.o";
+        CHECK_THAT(run({CMAKE, "--build", build.path(), "--verbose", "--target", target}),
+                   ContainsSubstring("-ffp-contract=off"));
+    }
+}
+
+}  // namespace tickline::test
