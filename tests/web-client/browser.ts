@@ -144,7 +144,7 @@ await scenario("a player follows a room from server to server", async (rig) => {
     const moves = ["--move-secret", secret, "--move-listen", "127.0.0.1:0"];
     const first = await rig.serve(moves);
     const friendly = await rig.serve([...moves, "--web-origin", first.page]);
-    const strict = await rig.serve([...moves, "--web", "0"]); // A port alone: on every address.
+    const strict = await rig.serve([...moves, "--web", ":0"]); // On every address.
     const walker = rig.walker(first, "Native");
     const page = await rig.open(`${first.page}#play&name=Ada`);
     await playsOn(page, walker);
@@ -218,6 +218,14 @@ await scenario("a child is drawn around its tilted parent, at its own tilt", asy
     assert.deepEqual(await paint(0, 0), { parent: { tail: [46, 50], head: [54, 50] }, child: { tail: [66, 50], head: [74, 50] } });
     assert.deepEqual(await paint(90, 90), { parent: { tail: [50, 46], head: [50, 54] }, child: { tail: [50, 66], head: [50, 74] } });
     assert.deepEqual(await paint(-90, 0), { parent: { tail: [50, 54], head: [50, 46] }, child: { tail: [46, 30], head: [54, 30] } });
+});
+
+await scenario("--web takes a port alone, and 0 turns it off", async (rig) => {
+    const first = await rig.serve(["--web", ":0"]);
+    await first.program.stop();
+    assert.equal((await rig.serve(["--web", new URL(first.page).port])).page, first.page);
+    assert.equal((await fetch(first.page)).status, 200);
+    assert.equal((await rig.serve(["--web", "0"])).page, "");
 });
 
 await browser.close();

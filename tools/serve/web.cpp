@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "server/web/web_listener.hpp"
@@ -20,6 +21,10 @@ std::size_t descriptors_for_sockets() {
     return limit.rlim_max / 2;  // The journal raises the soft limit to this.
 }
 
+bool is_one_of(const std::string& text, std::initializer_list<const char*> words) {
+    return std::ranges::any_of(words, [&](const char* word) { return boost::iequals(text, word); });
+}
+
 class WebAttachment final : public Attachment {
 public:
     std::vector<Option> options() override {
@@ -35,12 +40,14 @@ public:
     }
 
     void configure(Configuration& config) override {
-        if (listen_.empty() || boost::iequals(listen_, "off")) {
+        if (listen_.empty() || is_one_of(listen_, {"off", "no", "0"})) {
             if (!listen_.empty() || (url_text_.empty() && origins_.empty() && proxies_.empty())) {
                 return;
             }
             throw UsageError("--web-url, --web-origin and --trusted-proxy need --web");
         }
+        // As people write a switch in the environment.
+        if (is_one_of(listen_, {"on", "yes", "1"})) listen_ = std::to_string(default_web_port);
         const char* setting = "--web";
         try {
             web_.address = resolve(parse_host_port(listen_, default_web_port));
