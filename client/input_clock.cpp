@@ -15,6 +15,10 @@ constexpr Duration caution_decay = caution_step / 500;
 constexpr Duration max_caution = duration_of(2);
 constexpr int max_stray_streak = 2;  // More in a row is an outage, which no lead would have helped.
 
+// So many far too early in a row mean that the server has stood still, and older deadlines are
+// void.
+constexpr int stall_streak = 6;
+
 // A late input costs a correction and an early one only a little lag, so hurry but relax slowly.
 constexpr Timeline::Pace input_hurry{.min_rate = 0.1, .max_rate = 0.25, .jump = 60ms};
 constexpr Timeline::Pace input_relax{.min_rate = 0.02, .max_rate = 0.2, .jump = 400ms};
@@ -35,10 +39,15 @@ void InputClock::start(Tick snapshot_tick, Duration round_trip, Time now) {
     lead_ = first_guess_margin + update_gap_.get();
     due_.start(snapshot_tick, now - round_trip - lead_, now);
     earliest_deadline_ = {};
+    early_streak_ = 0;
 }
 
 void InputClock::note_arrival(Tick tick, Time sent, Duration lead, Time now) {
-    earliest_deadline_.add(-due_.shift_for(tick, sent + lead), now);
+    const Duration deadline = -due_.shift_for(tick, sent + lead);
+    const bool far_early = deadline <= earliest_deadline_.get() - input_relax.jump;
+    early_streak_ = far_early ? early_streak_ + 1 : 0;
+    if (early_streak_ == stall_streak) earliest_deadline_ = {};
+    earliest_deadline_.add(deadline, now);
 }
 
 void InputClock::note_outcome(bool on_time) {

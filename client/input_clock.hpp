@@ -31,6 +31,7 @@ private:
     Time updated_ = never;
     Duration caution_{};  // Learnt from late inputs that nothing else explains.
     int late_streak_ = 0;
+    int early_streak_ = 0;
     Duration lead_{};
 };
 

@@ -55,10 +55,12 @@ public:
                 client.receive(*datagram, now);
             }
         }
+        if (!impaired_) return;
         while (const auto* delayed = down_.pop(now)) client.receive(delayed->bytes, now);
     }
 
     void flush(Time now) {
+        if (!impaired_) return;
         while (const auto* delayed = up_.pop(now)) {
             if (socket_) socket_->send(delayed->bytes);
         }
@@ -70,11 +72,13 @@ public:
         impaired_ = false;
     }
 
-    [[nodiscard]] Time next_due() const { return std::min(up_.next_due(), down_.next_due()); }
+    [[nodiscard]] Time next_due() const {
+        return impaired_ ? std::min(up_.next_due(), down_.next_due()) : never;
+    }
 
 private:
-    std::optional<ClientSocket> socket_;
     bool impaired_;
+    std::optional<ClientSocket> socket_;
     DelayLine up_;
     DelayLine down_;
 };
