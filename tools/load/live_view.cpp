@@ -35,10 +35,6 @@ const char* name_of(Stretch stretch) {
     return stretch == Stretch::warming_up ? "warming up" : "measuring";
 }
 
-std::uint64_t clients_in(const Incidents& incidents) {
-    return incidents.connected - std::min(incidents.connected, incidents.disconnects);
-}
-
 double mean_snapshot_bytes(const Traffic& traffic) {
     return static_cast<double>(traffic.snapshot_bytes) /
            static_cast<double>(std::max<std::uint64_t>(traffic.snapshots, 1));
@@ -47,7 +43,7 @@ double mean_snapshot_bytes(const Traffic& traffic) {
 std::string plain_line(const Progress& progress) {
     const Traffic& traffic = progress.recent.traffic;
     std::string line = fmt::format("{} {:3.0f} s: {} clients, ", name_of(progress.stretch),
-                                   progress.seconds, clients_in(progress.incidents));
+                                   progress.seconds, progress.recent.clients);
     line += traffic.snapshots == 0
                 ? "no snapshots"
                 : fmt::format("{:.1f}% of snapshots, {:.0f} B each", 100 * traffic.received_ratio(),
@@ -106,9 +102,9 @@ std::vector<std::string> LiveView::panel(const Progress& progress) const {
     } else {
         row("measuring", fmt::format("{:.0f} s, until Ctrl-C", progress.seconds));
     }
-    row("clients", fmt::format("{} of {}, {} failed to join, {} lost, {} resumed",
-                               clients_in(incidents), plan_.bots(), incidents.join_failures,
-                               incidents.disconnects, incidents.resumes));
+    row("clients", fmt::format("{} of {}, {} failed to join, {} lost, {} resumed", recent.clients,
+                               plan_.bots(), incidents.join_failures, incidents.disconnects,
+                               incidents.resumes));
     row("snapshots",
         traffic.snapshots == 0
             ? "none"

@@ -142,7 +142,8 @@ std::string plots_html(const Report& report) {
         };
     };
 
-    plot("Clients", "", {{"joined", &Sample::clients}});
+    plot("Clients", "",
+         {{"connected", [](const Sample& sample) { return static_cast<double>(sample.clients); }}});
     plot(
         "Snapshots", "%",
         {{"received", [](const Sample& sample) { return 100 * sample.traffic.received_ratio(); }}});

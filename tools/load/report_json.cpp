@@ -59,6 +59,7 @@ void stored_fields(ServerUsage& it, auto& visit) {
 void stored_fields(Sample& it, auto& visit) {
     visit("seconds", it.seconds);
     visit("traffic", it.traffic);
+    visit("clients", it.clients);
     Sample::each_gauge([&](const char* name, auto gauge) { visit(name, it.*gauge); });
 }
 

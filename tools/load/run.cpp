@@ -123,6 +123,8 @@ private:
     Sample close_sample(Stretch stretch, Time now) {
         Sample sample = std::exchange(sample_, {});
         sample.seconds = to_seconds(now - sample_began_);
+        const Incidents& incidents = report_.incidents;
+        sample.clients = incidents.connected - std::min(incidents.connected, incidents.disconnects);
         sample.generator_cpu_percent = busiest_percent(sample_cpu_, sample.seconds);
         watch_.read(sample, stretch == Stretch::measuring);
         // Over a moment, CPU times say more about when they were read than about the load.

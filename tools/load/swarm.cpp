@@ -54,12 +54,13 @@ void Swarm::play() {
         for (std::size_t slice = 0; slice < slice_count; ++slice) {
             if (first_in(slice) == first_in(slice + 1) && !delays) continue;
             ++visits;
-            const Time due = shared_.start + duration_of(tick) +
-                             (tick_duration * static_cast<Tick>(slice) / Tick{slice_count});
+            const Time due =
+                shared_.start + duration_of(tick) + (slice_duration * static_cast<Tick>(slice));
             std::this_thread::sleep_until(due);
             tally_.traffic.generator_lateness.record(Time::clock::now() - due);
             visit(slice);
-            if (delays) visit_those_due();
+            // When behind, catching up comes first. That visits everyone soon enough.
+            if (delays && Time::clock::now() < due + slice_duration) visit_those_due();
         }
         const Time now = Time::clock::now();
         churn(now);
@@ -123,7 +124,7 @@ void Swarm::depart() {
                 user.poll(now);
                 leaving = true;
             }
-            std::this_thread::sleep_until(now + (tick_duration / Tick{slice_count}));
+            std::this_thread::sleep_until(now + slice_duration);
         }
     }
     cpu_published_ = thread_cpu_time();

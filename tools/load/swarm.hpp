@@ -33,6 +33,7 @@ public:
 
 private:
     static constexpr std::size_t slice_count = 16;
+    static constexpr Duration slice_duration = tick_duration / Tick{slice_count};
 
     void run();
     void play();

@@ -8,6 +8,7 @@ namespace {
 
 void join_samples(Sample& into, const Sample& other, double seconds) {
     into.seconds = seconds;
+    into.clients = std::max(into.clients, other.clients);
     into.traffic.add(other.traffic);
     Sample::each_gauge(
         [&](const char*, auto gauge) { into.*gauge = std::max(into.*gauge, other.*gauge); });
@@ -48,7 +49,9 @@ void Timeline::merge(Timeline other) {
     samples.resize(std::max(samples.size(), offset() + other.samples.size()));
     for (std::size_t i = 0; i < other.samples.size(); ++i) {
         Sample& into = samples[offset() + i];
+        const std::uint64_t clients = into.clients + other.samples[i].clients;
         join_samples(into, other.samples[i], std::max(into.seconds, other.samples[i].seconds));
+        into.clients = clients;
     }
 }
 

@@ -12,6 +12,7 @@ namespace tickline::load {
 struct Sample {
     double seconds = 0;  // 0 where no generator ran.
     Traffic traffic = {};
+    std::uint64_t clients = 0;  // At its end. Those of several generators add up.
     double generator_cpu_percent = 0;
     double server_cpu_percent = 0;
     double server_resident_mib = 0;
@@ -24,9 +25,6 @@ struct Sample {
         visit("server_resident_mib", &Sample::server_resident_mib);
         visit("server_tick_p99_ms", &Sample::server_tick_p99_ms);
         visit("server_lateness_p99_ms", &Sample::server_lateness_p99_ms);
-    }
-    [[nodiscard]] double clients() const {
-        return seconds > 0 ? traffic.client_seconds() / seconds : 0;
     }
     bool operator==(const Sample&) const = default;
 };

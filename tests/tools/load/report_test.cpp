@@ -57,6 +57,7 @@ TEST_CASE("merged percentiles are those of all clients, not a mean of percentile
     CHECK(*figure_of(sum, "input_latency_ms.p90") == Approx(20).epsilon(0.016));
     CHECK(figure_of(sum, "input_latency_ms.p99") == 400);
     CHECK(sum.timeline.samples.at(1).traffic == sum.traffic);
+    CHECK(sum.timeline.samples.at(1).clients == 100);
     CHECK(caveats_of(sum).empty());
     CHECK_THROWS_WITH(sum.merge(sample_report("b", 2, 400)), ContainsSubstring("counted twice"));
 }
@@ -78,6 +79,20 @@ TEST_CASE("a merge of generators that ran one after the other says so") {
     sum.merge(later);
     CHECK(sum.timeline.samples.size() <= Timeline::max_samples);
     CHECK_THAT(caveats_of(sum).at(0), ContainsSubstring("did not run at the same time"));
+}
+
+TEST_CASE("a long test's timeline stays small and loses no count") {
+    Traffic traffic;
+    traffic.snapshots = 60;
+    Timeline timeline;
+    for (int second = 0; second < 5000; ++second) {
+        timeline.record(second, {.seconds = 1, .traffic = traffic, .clients = 7});
+    }
+    CHECK(timeline.samples.size() <= Timeline::max_samples);
+    std::uint64_t snapshots = 0;
+    for (const Sample& sample : timeline.samples) snapshots += sample.traffic.snapshots;
+    CHECK(snapshots == 5000 * 60);
+    CHECK(timeline.samples.front().clients == 7);
 }
 
 TEST_CASE("a report says when the generator was the limit") {

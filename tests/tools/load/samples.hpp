@@ -22,7 +22,7 @@ inline Report sample_report(const std::string& id, std::uint64_t clients,
     report.traffic.input_latency.record({latency_ms * 1000, clients * 600});
     report.traffic.gap.record({17'000, report.traffic.snapshots});
     report.timeline.start_unix = 1000;
-    report.timeline.record(1, {.seconds = 1, .traffic = report.traffic});
+    report.timeline.record(1, {.seconds = 1, .traffic = report.traffic, .clients = clients});
     return report;
 }
 
