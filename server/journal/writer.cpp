@@ -115,6 +115,24 @@ void JournalWriter::hand_over(std::uint64_t room_id, Redirect redirect, std::str
     enqueue({std::move(step), std::move(done)});
 }
 
+void JournalWriter::forget(std::string room, Done done) {
+    auto step = [this, room = std::move(room)](Time /*now*/) {
+        const auto found = archive_.inherited.ledgers.find(room);
+        if (found == archive_.inherited.ledgers.end()) return true;
+        const std::string& newest = found->second.back();
+        const auto name = parse_ledger_name(newest.substr(newest.rfind('/') + 1));
+        if (!name || name->state != LedgerState::moved) return true;
+        // Oldest first: without the newest, an older one would bring the room back.
+        for (const std::string& path : found->second) {
+            archive_.bench.disk.sync(ledger_folder);
+            archive_.bench.disk.remove(path);
+        }
+        archive_.inherited.ledgers.erase(found);
+        return true;
+    };
+    enqueue({std::move(step), std::move(done)});
+}
+
 void JournalWriter::stage(RoomImage image, std::string note, Done done) {
     auto step = [this, image = std::move(image), note = std::move(note)](Time /*now*/) {
         const RoomCharter& charter = image.charter;

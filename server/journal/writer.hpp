@@ -45,6 +45,8 @@ public:
     // On the source, for a room that has been paused: from success on, recovery gives the redirect
     // instead of the room. After an error the room is still this server's.
     void hand_over(std::uint64_t room_id, Redirect redirect, std::string note, Done done);
+    // Undoes what hand_over has left, once the room has closed elsewhere.
+    void forget(std::string room, Done done);
     // On the target: recovery gives the room as staged until one of the next two is called.
     void stage(RoomImage image, std::string note, Done done);
     // The room is this server's. Adopt it once `done` is called, even with an error.

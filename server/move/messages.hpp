@@ -10,7 +10,8 @@
 //     records the handover   commit  ->          records it, runs the room
 //     redirects its clients  <- settled
 //
-// A verdict (commit or abort) that gets no answer is repeated on new links.
+// A verdict (commit or abort) that gets no answer is repeated on new links. Later the source asks
+// now and then (inquiry) whether it still has to redirect the room's name (held, or gone).
 
 #include "server/core/room_image.hpp"
 #include "tickline/games.hpp"
@@ -28,12 +29,15 @@ struct MoveMessage {
         refusal,
         commit,
         abort,
-        settled
+        settled,
+        inquiry,
+        held,
+        gone,
     };
 
     Kind kind = Kind::hello;
     MoveId move = 0;
-    std::vector<std::uint8_t> body = {};  // Packed: a MoveWelcome, a room, or a refusal's reason.
+    std::vector<std::uint8_t> body = {};  // Packed: a MoveWelcome, a room, a reason or a name.
 
     void fields(auto& visit) { visit(kind, move, body); }
 };

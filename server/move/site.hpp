@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "server/core/host.hpp"
 #include "server/journal/writer.hpp"
@@ -34,6 +35,14 @@ protected:
     ~MoveSite() = default;
 };
 
+// A room that has left this server, and whose name is redirected.
+struct Departure {
+    MoveId move = 0;
+    std::string target;
+    PublicKey key{};
+    Time until;  // Unless the target says again that it has the room.
+};
+
 // What the two sides share.
 struct MoveContext {
     // How long a staged room waits for its verdict, and a verdict is repeated. By then the room's
@@ -45,6 +54,7 @@ struct MoveContext {
     MoveCredentials credentials;
     MoveWelcome self;
     Entropy entropy;
+    std::map<std::string, Departure> departures = {};  // By room name.
 
     void send(StreamId stream, MoveLink& link, const MoveMessage& message) const;
     // The link's next message, once it has answered what it has to. Throws MoveLink::Fault.

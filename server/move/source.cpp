@@ -45,6 +45,8 @@ MoveSource::MoveSource(MoveContext& context, const std::vector<MovedRoom>& moved
         if (!(std::istringstream{room.note} >> move >> target)) continue;
         debts_[target].verdicts[move] = {Said::commit, room.redirect.key,
                                          now + MoveContext::verdict_patience};
+        context_.departures[room.charter.name] = {move, target, room.redirect.key,
+                                                  now + inquiry_patience};
     }
 }
 
@@ -102,18 +104,31 @@ Time MoveSource::advance(Time now) {
 
     Time next = never;
     for (auto& [target, debts] : debts_) {
-        if (debts.next_try > now) continue;
-        std::erase_if(debts.verdicts, [&](const auto& owed) { return owed.second.until <= now; });
-        if (debts.verdicts.empty()) continue;
+        if (debts.next_try > now || !has_business_with(target, debts, now)) continue;
         dial(target, now);
         debts.next_try = never;
     }
-    std::erase_if(debts_, [](const auto& entry) {
-        return entry.second.verdicts.empty() && entry.second.next_try != never;
-    });
+    std::erase_if(debts_, [&](const auto& entry) { return entry.second.next_try <= now; });
     for (const auto& [target, debts] : debts_) next = std::min(next, debts.next_try);
     for (const auto& [stream, errand] : errands_) next = std::min(next, errand.deadline);
     return next;
+}
+
+// Gives up on what has gone unanswered for too long.
+bool MoveSource::has_business_with(const std::string& target, Debts& debts, Time now) {
+    std::erase_if(debts.verdicts, [&](const auto& owed) { return owed.second.until <= now; });
+    bool any = !debts.verdicts.empty();
+    std::vector<std::string> lapsed;
+    for (const auto& [room, departure] : context_.departures) {
+        if (departure.target != target) continue;
+        if (departure.until > now || debts.verdicts.contains(departure.move)) {
+            any = true;
+        } else {
+            lapsed.push_back(room);
+        }
+    }
+    for (const std::string& room : lapsed) forget(room);
+    return any;
 }
 
 void MoveSource::handle(StreamId stream, Errand& errand, const MoveMessage& message, Time now) {
@@ -128,6 +143,9 @@ void MoveSource::handle(StreamId stream, Errand& errand, const MoveMessage& mess
         finish(stream, {}, now);
     } else if (is(Phase::delivering, Said::settled)) {
         debts_.at(errand.target).verdicts.erase(message.move);
+        deliver(stream, errand, now);
+    } else if (is(Phase::delivering, Said::held) || is(Phase::delivering, Said::gone)) {
+        on_whereabouts(errand, message, now);
         deliver(stream, errand, now);
     } else if (message.kind == Said::refusal) {
         std::string reason;
@@ -178,6 +196,8 @@ void MoveSource::freeze(StreamId stream, Errand& errand) {
 }
 
 void MoveSource::record(StreamId stream, Errand& errand) {
+    // Lest the end of an earlier room of this name undo what is about to be recorded.
+    context_.departures.erase(errand.room.value_or(""));
     errand.phase = Phase::recording;
     errand.deadline = never;
     context_.site.in_journal(
@@ -199,6 +219,9 @@ void MoveSource::commit(StreamId stream, Errand& errand, Time now) {
     errand.deadline = now + answer_time;
     context_.send(stream, errand.link, {Said::commit, errand.move});
     const std::string room = errand.room.value_or("");
+    context_.departures[room] = {errand.move, errand.target, errand.there.key,
+                                 now + inquiry_patience};
+    debts_.try_emplace(errand.target, Debts{{}, now + inquiry_interval});
     context_.site.in_room(
         room,
         [room, there = errand.there](Host& host, Time at) { host.hand_over(room, there, at); },
@@ -214,12 +237,40 @@ void MoveSource::deliver(StreamId stream, Errand& errand, Time now) {
         if (verdict.key != errand.there.key) continue;
         return context_.send(stream, errand.link, {verdict.kind, move});
     }
+    const auto& departures = context_.departures;
+    for (auto next = departures.upper_bound(errand.asked); next != departures.end(); ++next) {
+        const auto& [room, departure] = *next;
+        if (departure.target != errand.target || departure.key != errand.there.key) continue;
+        errand.asked = room;
+        return context_.send(stream, errand.link, {Said::inquiry, departure.move, pack(room)});
+    }
     finish(stream, {}, now);
 }
 
+void MoveSource::on_whereabouts(const Errand& errand, const MoveMessage& message, Time now) {
+    const auto found = context_.departures.find(errand.asked);
+    if (found == context_.departures.end() || found->second.move != message.move) return;
+    if (message.kind == Said::gone) return forget(errand.asked);
+    found->second.until = now + inquiry_patience;
+}
+
+// Should the disk fail here, the redirect comes back after a restart, and ends in the same way.
+void MoveSource::forget(const std::string& room) {
+    const auto ignore = [](const std::string& /*error*/, Time /*now*/) {};
+    context_.departures.erase(room);
+    context_.site.in_room(
+        room, [room](Host& host, Time /*now*/) { host.stop_forwarding(room); }, ignore);
+    context_.site.in_journal(
+        [room](JournalWriter& writer, JournalWriter::Done done) {
+            writer.forget(room, std::move(done));
+        },
+        ignore);
+}
+
 void MoveSource::owe(const Errand& errand, MoveMessage::Kind verdict, Time now) {
-    debts_[errand.target].verdicts[errand.move] = {verdict, errand.there.key,
-                                                   now + MoveContext::verdict_patience};
+    Debts& debts = debts_[errand.target];
+    debts.verdicts[errand.move] = {verdict, errand.there.key, now + MoveContext::verdict_patience};
+    if (debts.next_try != never) debts.next_try = now;
 }
 
 void MoveSource::fail(StreamId stream, const std::string& why, Time now) {
@@ -258,7 +309,8 @@ void MoveSource::finish(StreamId stream, const std::string& error, Time now) {
     const Errand& errand = ended.mapped();
     context_.site.close(stream);
     if (errand.report) return errand.report(error, errand.there);
-    debts_.at(errand.target).next_try = now + redial_time;
+    Debts& debts = debts_.at(errand.target);
+    debts.next_try = now + (debts.verdicts.empty() ? Duration{inquiry_interval} : redial_time);
 }
 
 }  // namespace tickline

@@ -15,6 +15,8 @@ public:
     static constexpr std::chrono::seconds answer_time{3};
     static constexpr std::chrono::seconds offer_time{2};  // The room stands still meanwhile.
     static constexpr std::chrono::milliseconds redial_time{250};
+    static constexpr std::chrono::seconds inquiry_interval{5};
+    static constexpr std::chrono::minutes inquiry_patience{1};
 
     // Commits each recovered handover again, since nothing says whether its target has heard.
     MoveSource(MoveContext& context, const std::vector<MovedRoom>& moved, Time now);
@@ -34,7 +36,7 @@ private:
         offered,
         recording,  // From the moment that this succeeds, the room is the target's.
         committed,
-        delivering,  // The errand is to repeat verdicts.
+        delivering,  // The errand is to repeat verdicts, and then to make inquiries.
     };
     // What one stream is for.
     struct Errand {
@@ -47,6 +49,7 @@ private:
         Redirect there = {};
         MoveId move = 0;
         std::uint64_t room_id = 0;
+        std::string asked = {};  // The room of the last inquiry.
         std::string fault = {};  // Of a stream that has ended while a local step was under way.
     };
     struct Verdict {
@@ -66,6 +69,9 @@ private:
     void record(StreamId stream, Errand& errand);
     void commit(StreamId stream, Errand& errand, Time now);
     void deliver(StreamId stream, Errand& errand, Time now);
+    void on_whereabouts(const Errand& errand, const MoveMessage& message, Time now);
+    bool has_business_with(const std::string& target, Debts& debts, Time now);
+    void forget(const std::string& room);
     void owe(const Errand& errand, MoveMessage::Kind verdict, Time now);
     void fail(StreamId stream, const std::string& why, Time now);
     void keep_room(StreamId stream, const std::string& why, Time now);

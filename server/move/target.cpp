@@ -74,6 +74,7 @@ void MoveTarget::handle(StreamId stream, const MoveMessage& message) {
     using Kind = MoveMessage::Kind;
     if (message.kind == Kind::hello) return answer(stream, {Kind::welcome, 0, pack(context_.self)});
     if (message.kind == Kind::offer) return on_offer(stream, message);
+    if (message.kind == Kind::inquiry) return on_inquiry(stream, message);
     if (message.kind == Kind::commit || message.kind == Kind::abort)
         return on_verdict(stream, message);
     throw MoveLink::Fault{"has spoken out of turn"};
@@ -141,11 +142,27 @@ void MoveTarget::on_verdict(StreamId stream, const MoveMessage& message) {
     drop(arrival, [this, stream, settled] { answer(stream, settled); });
 }
 
+// A room is arriving, then running, then perhaps departed. Looking in that order cannot miss it.
+void MoveTarget::on_inquiry(StreamId stream, const MoveMessage& message) {
+    using Kind = MoveMessage::Kind;
+    std::string room;
+    Unpacker{message.body}(room);
+    const auto held = std::make_shared<bool>(std::ranges::any_of(
+        arrivals_, [&](const auto& entry) { return entry.second.image.charter.name == room; }));
+    context_.site.in_room(
+        room, [room, held](Host& host, Time /*now*/) { *held |= host.room(room) != nullptr; },
+        [this, stream, room, held, move = message.move](const std::string& /*error*/, Time) {
+            const bool known = *held || context_.departures.contains(room);
+            answer(stream, {known ? Kind::held : Kind::gone, move});
+        });
+}
+
 // The room is no longer the source's, so it runs here even if the disk fails.
 void MoveTarget::commit(Arrival& arrival, StreamId stream) {
     arrival.deadline = never;
     const std::uint64_t id = arrival.image.charter.id;
     const auto adopted = [this, stream, id, move = arrival.move](const std::string& error, Time) {
+        if (error.empty()) context_.departures.erase(arrivals_.at(id).image.charter.name);
         arrivals_.erase(id);
         if (error.empty()) return answer(stream, {MoveMessage::Kind::settled, move});
         context_.site.warn("moves: a room that has arrived cannot run: " + printable(error));

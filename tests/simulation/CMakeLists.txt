@@ -1,2 +1,5 @@
 tickline_test(simulation tickline_simulation tickline_ship)
 target_sources(test_simulation PRIVATE ${PROJECT_SOURCE_DIR}/tests/protocol/channel/heap.cpp)
+if(TICKLINE_SANITIZE)
+    target_compile_definitions(test_simulation PRIVATE SANITIZED)
+endif()

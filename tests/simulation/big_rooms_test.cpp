@@ -29,7 +29,7 @@ TEST_CASE("256 players share a room, and none is starved of news of another") {
 }
 
 TEST_CASE("a narrow link gets fewer snapshots, not a growing queue") {
-    const auto seed = GENERATE(range(1U, 5U));
+    const auto seed = GENERATE(range(0U, 5U / thrift));
     Match match{{.seed = seed}};
     Actor& narrow = match.join({.link = {40ms}});
     for (int i = 0; i < 15; ++i) match.add({.predicts = false, .draws = false});

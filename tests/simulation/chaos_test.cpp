@@ -1,6 +1,6 @@
 #include "tests/simulation/harness/chaos.hpp"
 
-#include "tests/support/catch.hpp"
+#include "tests/simulation/common.hpp"
 
 namespace tickline::simulation {
 
@@ -9,7 +9,8 @@ TEST_CASE("every promise holds on faulty networks, servers and disks, and all co
     std::uint64_t corrections = 0;
     std::uint64_t moves = 0;
     std::uint64_t recoveries = 0;
-    for (std::uint32_t seed = 0; seed < 300; ++seed) {
+    constexpr std::uint32_t seeds = 300 / thrift;
+    for (std::uint32_t seed = 0; seed < seeds; ++seed) {
         const ChaosResult result = run_chaos(seed);
         INFO("tickline-soak --seed " << seed << "\n" << result.story);
         REQUIRE(result.failure.empty());
@@ -19,10 +20,10 @@ TEST_CASE("every promise holds on faulty networks, servers and disks, and all co
         recoveries += result.recoveries;
     }
     // Were the faults to stop biting, the above would prove nothing.
-    CHECK(resumes > 100);
-    CHECK(corrections > 1000);
-    CHECK(moves > 300);
-    CHECK(recoveries > 50);
+    CHECK(resumes > seeds / 3);
+    CHECK(corrections > seeds * 10 / 3);
+    CHECK(moves > seeds);
+    CHECK(recoveries > seeds / 6);
 }
 
 TEST_CASE("a seed replays exactly, and another does not") {

@@ -132,6 +132,49 @@ TEST_CASE_METHOD(TwoMachines, "a staged room whose source has forgotten it frees
     CHECK_FALSE(target.server.host().create_room({Match::room_name}, match.now()));
 }
 
+TEST_CASE_METHOD(TwoMachines, "a name is redirected for as long as its room runs elsewhere") {
+    const bool restarts = GENERATE(false, true);
+    Machine& third = fleet.add(match.add_server({.name = "third:7777"}));
+    REQUIRE(move(source, target).empty());
+    REQUIRE(move(target, third).empty());
+    match.run_for(2 * MoveSource::inquiry_patience);
+    match.join();
+    REQUIRE(third.server.host().stats().clients.get() == 2);
+
+    SECTION("the room closes") {
+        third.server.host().close_room(Match::room_name, "");
+        match.run_for(3 * MoveSource::inquiry_interval);
+    }
+    SECTION("the room closes while its first server is down") {
+        source.downtime = 2 * MoveSource::inquiry_interval;
+        source.stop(Death::sigterm);
+        third.server.host().close_room(Match::room_name, "");
+        match.run_for(source.downtime + 1s);
+    }
+    SECTION("its server goes for good") {
+        third.downtime = 1h;
+        third.stop(Death::kill);
+        match.run_for(MoveSource::inquiry_patience + (3 * MoveSource::inquiry_interval));
+    }
+    target.downtime = 1h;
+    target.stop(Death::kill);
+    source.downtime = 0s;
+    if (restarts) source.stop(Death::sigterm);
+    match.run_for(1s);
+    CHECK_FALSE(source.has(Match::room_name));
+    match.join();
+    CHECK(source.has(Match::room_name));
+}
+
+TEST_CASE_METHOD(TwoMachines, "a room that closes where it began leaves no redirect behind") {
+    REQUIRE(move(source, target).empty());
+    REQUIRE(move(target, source).empty());
+    source.server.host().close_room(Match::room_name, "");
+    match.run_for(2 * MoveSource::inquiry_interval);
+    match.join({.client = {.server = target.server.name()}});
+    CHECK(target.has(Match::room_name));
+}
+
 TEST_CASE("whichever side dies at whichever change to its disk, one of them runs the room") {
     const bool source_dies = GENERATE(true, false);
     const Death death = GENERATE(Death::kill, Death::power_cut);

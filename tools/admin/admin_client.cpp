@@ -11,21 +11,25 @@
 namespace tickline {
 namespace {
 
+constexpr const char* system_data_dir = "/var/lib/tickline";
+
 // The user's own server, or failing that the one that the system runs.
 std::filesystem::path find_data_dir(const AdminTarget& target) {
     if (!target.data.empty()) return target.data;
     if (std::string named = from_environment("TICKLINE_DATA"); !named.empty()) return named;
     std::filesystem::path own = default_data_dir();
-    std::filesystem::path system = "/var/lib/tickline";
+    std::filesystem::path system = system_data_dir;
     return !read_word(own / admin_url_file) && read_word(system / admin_url_file) ? system : own;
 }
 
 std::string stored_word(const AdminTarget& target, std::string_view file, std::string_view flag) {
     const std::filesystem::path path = find_data_dir(target) / file;
     if (auto word = read_word(path)) return *word;
+    std::error_code ignored;
+    const bool has_service = std::filesystem::exists(system_data_dir, ignored);
     throw std::runtime_error(
-        fmt::format("cannot read {}. Name the running server's folder with --data, or give {}",
-                    path.string(), flag));
+        fmt::format("cannot read {}. Name the running server's folder with --data, or give {}{}",
+                    path.string(), flag, has_service ? ". The system's service needs sudo" : ""));
 }
 
 std::string find_admin_token(const AdminTarget& target) {

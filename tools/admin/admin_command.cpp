@@ -139,7 +139,8 @@ Command admin_command() {
     const Option room{
         .name = "room", .value = &f.room, .help = "The room's name", .required = true};
     const Option reason{"--reason", &f.reason, "What the players are told", "TEXT"};
-    const Option to{"--to", &f.to, "The UDP address of the server that takes over", "SERVER"};
+    const Option to{"--to", &f.to,
+                    "HOST:PORT at which the server that takes over listens for moves", "SERVER"};
     Option required_to = to;
     required_to.required = true;
     return {

@@ -17,6 +17,11 @@ int print_token(TokenFlags flags) {
     if (flags.secret.empty()) flags.secret = from_environment("TICKLINE_TOKEN_SECRET");
     if (flags.secret.empty())
         throw UsageError("give the server's secret with --token-secret or TICKLINE_TOKEN_SECRET");
+    constexpr std::size_t min_secret_bytes = 16;
+    if (flags.secret.size() < min_secret_bytes) {
+        throw UsageError(
+            fmt::format("--token-secret: needs at least {} characters", min_secret_bytes));
+    }
     flags.claims.expires =
         std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now()) +
         std::chrono::seconds{flags.valid_seconds};

@@ -96,9 +96,9 @@ int verify_files(const std::vector<std::string>& paths, const Games& games) {
         const RecordingSummary summary = verify_recording(file, games);
         const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
         const Tick stepped = summary.last_tick - summary.first_tick - summary.missing_ticks;
-        std::string line =
-            fmt::format("{}: ok, {}, at {:.0f} times real time", name, span_text(summary),
-                        static_cast<double>(stepped) / ticks_per_second / took.count());
+        const double speed = static_cast<double>(stepped) / ticks_per_second / took.count();
+        std::string line = fmt::format("{}: ok, {}", name, span_text(summary));
+        if (stepped > 0) line += fmt::format(", at {:.0f} times real time", speed);
         if (summary.gap_count > 0) line += "; gaps, " + gaps_text(summary);
         if (!summary.end || summary.torn_bytes > 0) line += "; " + ending_text(summary);
         fmt::print("{}\n", line);

@@ -111,6 +111,43 @@ TEST_CASE("a drained server sends on its rooms and all newcomers, and can then b
     CHECK_THAT(stranger.reason(), ContainsSubstring("password"));
 }
 
+TEST_CASE("a drain with no target refuses new rooms, and closes the rest at its deadline") {
+    MovingServer server;
+    Crowd crowd;
+    const Client& player = crowd.add({.server = server.process->address(), .room = "match"});
+    play_on(crowd);
+    REQUIRE(server.admin(crowd, {"drain"}).starts_with("0"));
+    play_on(crowd);
+    const Client& late = crowd.add({.server = server.process->address(), .room = "new"});
+    REQUIRE(crowd.play_until([&] { return late.state() == ClientState::closed; }));
+    CHECK_THAT(late.reason(), ContainsSubstring("not taking new rooms"));
+    CHECK(player.state() != ClientState::closed);
+
+    REQUIRE(server.admin(crowd, {"drain", "--deadline", "1"}).starts_with("0"));
+    REQUIRE(crowd.play_until([&] { return player.state() == ClientState::closed; }));
+    CHECK_THAT(player.reason(), ContainsSubstring("out of service"));
+}
+
+TEST_CASE("a target that stands still gets no room, and one that is killed later recovers it") {
+    MovingServer first;
+    MovingServer second;
+    Crowd crowd;
+    const Client& player = crowd.add({.server = first.process->address(), .room = "match"});
+    play_on(crowd);
+    const std::vector<std::string> order{"move", "match", "--to", second.move_address()};
+    second.process->signal(SIGSTOP);
+    CHECK_THAT(first.admin(crowd, order), ContainsSubstring("The room stays here"));
+    second.process->signal(SIGCONT);
+    play_on(crowd);
+
+    REQUIRE(first.admin(crowd, order).starts_with("0"));
+    second.restart(SIGKILL);
+    play_on(crowd);
+    CHECK(player.latest_scene().players.size() == 1);
+    CHECK(second.admin(crowd, {"inspect", "match"}).starts_with("0"));
+    CHECK_THAT(first.admin(crowd, {"inspect", "match"}), ContainsSubstring("no room"));
+}
+
 TEST_CASE("a server with another secret gets no room, and the source does not drain") {
     MovingServer first;
     MovingServer other{"known to this one alone"};

@@ -49,6 +49,7 @@ public:
     Outcome move(const std::string& room, const Machine& to);
     [[nodiscard]] bool has(std::string_view room) const;
     void verify_recordings();  // Throws a Violation.
+    std::vector<std::uint8_t> first_recording() { return disk_.bytes(disk_.paths(".tlr").at(0)); }
 
     Server& server;
     Games games = simulation::games();  // These two count from the next start.

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <fstream>
 #include <random>
 
 #include "tests/simulation/harness/chaos.hpp"
@@ -67,6 +68,15 @@ int print_profiles() {
     return 0;
 }
 
+int record_hour(const std::string& path) {
+    const std::vector<std::uint8_t> bytes = record_reference_room(1h);
+    std::ofstream file{path, std::ios::binary};
+    file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+    if (file.flush()) return 0;
+    fmt::print(stderr, "cannot write {}\n", path);
+    return 1;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -78,6 +88,10 @@ int main(int argc, char** argv) {
     auto* limit = app.add_option("--count", count, "Stop after this many seeds");
     auto* one = app.add_option("--seed", seed, "Replay one seed, and tell what happened in it");
     auto* profiles = app.add_flag("--profiles")->description("Measure five kinds of link instead");
+    std::string path;
+    auto* record =
+        app.add_option("--record", path, "Write an hour of 16 bots to this file instead");
+    record->excludes(from, limit, one, profiles);
     one->excludes(from, limit);
     profiles->excludes(from, limit, one);
     try {
@@ -85,6 +99,7 @@ int main(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 2;
     }
+    if (*record) return record_hour(path);
     if (*profiles) return print_profiles();
     return *one ? replay(seed) : soak(first, count);
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tests/simulation/harness/match.hpp"
+#include "tests/simulation/harness/machine.hpp"
 
 namespace tickline::simulation {
 namespace {
@@ -49,6 +49,18 @@ LinkFigures measure_link(const std::string& level, const Impairment& link, int p
             (after.corrections - before.corrections) * 60 / seconds,
             (after.bytes_up - before.bytes_up) / seconds,
             (after.bytes_down - before.bytes_down) / seconds, latencies.at(latencies.size() / 2)};
+}
+
+std::vector<std::uint8_t> record_reference_room(Duration length) {
+    Match match;
+    Fleet fleet{match};
+    Machine& machine = fleet.add(match.server());
+    for (int i = 0; i < 16; ++i) {
+        match.join({.predicts = false, .draws = false, .play = Play::like_a_bot});
+    }
+    match.run_for(length);
+    machine.stop(Machine::Death::sigterm);
+    return machine.first_recording();
 }
 
 }  // namespace tickline::simulation

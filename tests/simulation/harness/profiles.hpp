@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "client/impairment.hpp"
 
@@ -18,5 +19,8 @@ struct LinkFigures {
 // `players` of the game's own bots share the room, each on such a link. The figures are their mean.
 LinkFigures measure_link(const std::string& level, const Impairment& link, int players,
                          Duration length, std::uint32_t seed);
+
+// One room of the reference load, as its server's journal has written it.
+std::vector<std::uint8_t> record_reference_room(Duration length);
 
 }  // namespace tickline::simulation
