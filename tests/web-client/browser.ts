@@ -1,6 +1,7 @@
 // The page in headless Chromium, against real servers and a native client.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 import { build, eventually, launchBrowser, type Program, Rig, type Server, tickline } from "./rig";
@@ -197,6 +198,19 @@ await scenario("a page of another origin cannot connect, and finds no operator's
     for (const path of ["metrics", "healthz", "v1/rooms"]) {
         assert.equal(await page.evaluate(async (url) => (await fetch(url)).status, path), 404);
     }
+});
+
+await scenario("a round ends in results, and the next level follows", async (rig) => {
+    const level = `${rig.folder()}/short.toml`;
+    writeFileSync(level, 'format_version = 1\n[last_star]\nx = 200\ny = 225\nnext_phase = "levels/lagoon.toml"\n');
+    const page = await rig.open(`${(await rig.serve(["--level", level])).page}#play&name=Ada`);
+    await inRoom(page, ["Ada"]);
+    await page.keyboard.down("ArrowRight");
+    await page.getByRole("heading", { name: "Results" }).waitFor();
+    await page.keyboard.up("ArrowRight");
+    await page.keyboard.down("F1");
+    await page.locator("#headline", { hasText: "Lagoon" }).waitFor();
+    await inRoom(page, ["Ada"]);
 });
 
 await scenario("a finger steers the player", async (rig) => {

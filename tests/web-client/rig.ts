@@ -65,10 +65,15 @@ export class Rig {
         for (const step of this.undo.reverse()) await step();
     }
 
+    folder(): string {
+        const made = mkdtempSync(`${tmpdir()}/tickline-`);
+        this.undo.push(() => rmSync(made, { recursive: true }));
+        return made;
+    }
+
     // With `again`, in the place and on the data of a server that has stopped.
     async serve(flags: string[] = [], again?: Server): Promise<Server> {
-        const data = again?.data ?? mkdtempSync(`${tmpdir()}/tickline-`);
-        if (!again) this.undo.push(() => rmSync(data, { recursive: true }));
+        const data = again?.data ?? this.folder();
         const web = again ? new URL(again.page).host : "127.0.0.1:0";
         const ports = ["--listen", again?.udp ?? "127.0.0.1:0", "--http", "127.0.0.1:0"];
         if (!flags.includes("--web")) ports.push("--web", web);

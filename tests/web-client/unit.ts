@@ -6,9 +6,10 @@ import { test } from "node:test";
 import { InputClock } from "../src/net/input_clock";
 import { Interpolator } from "../src/net/interpolator";
 import { pageAfterMove } from "../src/net/redirect";
+import { describe } from "../src/page/bindings";
 import { type Entity, none, place, type Scene, tickMs } from "../src/scene";
 import { type Decoded, SnapshotDecoder } from "../src/snapshot/decoder";
-import { decodeMessage, EntityT, type FullSnapshotT, isDelta } from "../src/wire";
+import { AxisSource, AxisT, decodeMessage, EntityT, type FullSnapshotT, InputLayoutT, isDelta } from "../src/wire";
 
 const goldenEpoch = 4294967295;
 const golden = readFileSync(`${process.env["TICKLINE_TEST_SOURCE"]}/tests/golden/snapshots.jsonl`, "utf8")
@@ -132,4 +133,12 @@ test("a redirect leads to the other server's page, as this browser can reach it"
     assert.equal(after("ws://:7781/play", "[2001:db8::2]:7777"), "http://[2001:db8::2]:7781/");
     assert.equal(after("ws://:7781/play", "127.0.0.1:7787"), "http://first.test:7781/");
     for (const webUrl of ["", "javascript:alert(1)", "ws://a b/play"]) assert.equal(after(webUrl, "10.0.0.2:7777"), undefined);
+});
+
+test("the hint names the controls that the game has", () => {
+    const hint = (buttons: string[], ...sources: AxisSource[]): string[] =>
+        describe(new InputLayoutT(buttons, sources.map((source) => new AxisT("", source)))).split("  ·  ");
+    assert.deepEqual(hint(["left", "fire", "jump", "run"]), ["Arrows move", "Space jump", "Shift run", "X fire"]);
+    assert.deepEqual(hint(["roll", "shove"], AxisSource.pointer_x), ["Mouse aims", "Left click roll", "Right click shove"]);
+    assert.deepEqual(hint([], AxisSource.stick_x), ["Arrows move"]);
 });

@@ -7,7 +7,16 @@ export type Bindings = Map<string, string[]>;
 
 export const directions = ["left", "right", "up", "down"];
 
-export function bindingsFor({ buttons, axes }: InputLayoutT): Bindings {
+export function steers({ buttons, axes }: InputLayoutT): boolean {
+    return buttons.some((it) => directions.includes(it)) || axes.some((it) => it.source >= AxisSource.stick_x);
+}
+
+function aims({ axes }: InputLayoutT): boolean {
+    return axes.some((axis) => axis.source <= AxisSource.pointer_y);
+}
+
+export function bindingsFor(layout: InputLayoutT): Bindings {
+    const { buttons } = layout;
     const bindings: Bindings = new Map([
         ["left", ["ArrowLeft", "KeyA", "Pad14", "StickLeft"]],
         ["right", ["ArrowRight", "KeyD", "Pad15", "StickRight"]],
@@ -24,7 +33,7 @@ export function bindingsFor({ buttons, axes }: InputLayoutT): Bindings {
         ...[..."QRF"].map((letter) => [`Key${letter}`]),
         ...[..."12345678"].map((digit) => [`Digit${digit}`]),
     ];
-    if (axes.some((axis) => axis.source <= AxisSource.pointer_y)) {
+    if (aims(layout)) {
         spare[0]!.push("Mouse0");
         spare[1]!.push("Mouse2");
     }
@@ -34,8 +43,16 @@ export function bindingsFor({ buttons, axes }: InputLayoutT): Bindings {
     return bindings;
 }
 
-export function describe(bindings: Bindings): string {
-    const keyName = (code = ""): string => code.replace(/^Key|^Digit|Left$/, "");
-    const actions = [...bindings].filter(([action]) => !directions.includes(action));
-    return ["Arrows move", ...actions.map(([action, [code]]) => `${keyName(code)} ${action}`)].join("  ·  ");
+// The hint line for a game's controls.
+export function describe(layout: InputLayoutT): string {
+    const nameOf = (controls: string[]): string | undefined => {
+        if (controls.includes("Mouse0")) return "Left click";
+        return controls.includes("Mouse2") ? "Right click" : controls[0]?.replace(/^Key|^Digit|Left$/, "");
+    };
+    const actions = [...bindingsFor(layout)].filter(([action]) => !directions.includes(action));
+    return [
+        ...(steers(layout) ? ["Arrows move"] : []),
+        ...(aims(layout) ? ["Mouse aims"] : []),
+        ...actions.map(([action, controls]) => `${nameOf(controls)} ${action}`),
+    ].join("  ·  ");
 }

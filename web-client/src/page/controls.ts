@@ -4,13 +4,14 @@ import type { Input } from "../net/epoch";
 import type { Point } from "../scene";
 import { byId, element } from "../view/dom";
 import { AxisSource, InputLayoutT } from "../wire";
-import { bindingsFor, directions } from "./bindings";
+import { bindingsFor, describe, directions, steers } from "./bindings";
 
 const pressThreshold = 0.5;
 const deadZone = 0.2;
 
 export class Controls {
-    bindings = bindingsFor(new InputLayoutT());
+    hint = "";
+    private bindings = bindingsFor(new InputLayoutT());
     private layout = new InputLayoutT();
     private readonly held = new Set<string>();
     private readonly tapped = new Set<string>(); // A press between two ticks still counts for one.
@@ -42,6 +43,8 @@ export class Controls {
     setLayout(layout: InputLayoutT): void {
         this.layout = layout;
         this.bindings = bindingsFor(layout);
+        this.hint = describe(layout);
+        byId("stick").style.visibility = steers(layout) ? "" : "hidden";
         for (const control of this.held) if (control.startsWith("Touch")) this.held.delete(control);
         const actions = layout.buttons.filter((action) => !directions.includes(action));
         byId("buttons").replaceChildren(...actions.map((action) => this.touchButton(action)));

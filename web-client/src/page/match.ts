@@ -9,7 +9,6 @@ import { Overlay } from "../view/overlay";
 import { Speaker } from "../view/speaker";
 import { WorldPainter } from "../view/world";
 import { type CloseReason, InputLayoutT, type JoinT, StageT, textOf } from "../wire";
-import { describe } from "./bindings";
 import { Controls } from "./controls";
 import { invitation, recall, remember, writeJoin } from "./visit";
 
@@ -140,7 +139,7 @@ export class Match implements ConnectionObserver {
         const { spectating } = epoch;
         this.shown.scene = frame.scene;
         world.paint(frame.scene, now);
-        const help = spectating ? "Left and right change the player" : describe(this.controls.bindings);
+        const help = spectating ? "Left and right change the player" : this.controls.hint;
         overlay.update(frame.scene, {
             spectating,
             allPlayers: this.controls.isHeld("Tab"),
