@@ -5,6 +5,9 @@
 namespace tickline {
 namespace {
 
+// Short, because a rush of joins goes on unchecked until the load shows it.
+constexpr Duration load_window = 15 * tick_duration;
+
 Duration thread_cpu_time() {
     timespec used{};
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
@@ -30,7 +33,7 @@ Time MeteredHost::advance(Time now) {
         // With no room to wake the thread, nothing would ever take a verdict back.
         load_.store(0, std::memory_order_relaxed);
         host_.set_overloaded(false);
-    } else if (now - load_measured_ >= std::chrono::seconds{1}) {
+    } else if (now - load_measured_ >= load_window) {
         measure_load(now);
     }
     return deadline;
