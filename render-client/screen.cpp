@@ -82,9 +82,7 @@ void Screen::draw_status(Overlay& overlay, const Extras& extras) const {
         draw_leaders(overlay, scene, roster_, view.slot);
     }
     if (scene.phase == Phase::countdown) {
-        overlay.headline(fmt::format("{}Round ends in {}",
-                                     view.status == PlayerStatus::finished ? "Finished! " : "",
-                                     scene.seconds_left));
+        overlay.headline(fmt::format("Round ends in {}", scene.seconds_left));
     } else if (view.status == PlayerStatus::out && !spectating) {
         overlay.headline("Game over");
     } else if (extras.title) {
@@ -96,6 +94,8 @@ void Screen::draw_status(Overlay& overlay, const Extras& extras) const {
     } else if (spectating) {
         overlay.footer(view.slot == no_slot ? "Waiting for players"
                                             : "Watching " + name_of(view.slot, roster_));
+    } else if (view.status == PlayerStatus::finished) {
+        overlay.footer("Finished! Waiting for the others");
     }
 }
 

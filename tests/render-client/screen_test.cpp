@@ -108,6 +108,20 @@ TEST_CASE("of two names in one place only the player's own is written") {
     CHECK(quads_with(300, "Robin") - quads_with(105, "Robin") == 5);
 }
 
+TEST_CASE("the countdown stays clear of the leaders") {
+    Screen screen{stock_manifest(), false};
+    screen.begin({.slot = 0});
+    screen.update({.scene = {.phase = Phase::countdown, .seconds_left = 10},
+                   .view = {.status = PlayerStatus::finished}},
+                  {}, 0s);
+    float last_letter = 0;
+    for (const Quad& quad : screen.compose({400, 300}, {}).quads()) {
+        if (quad.colour == accent_colour) last_letter = std::max(last_letter, quad.target.left);
+    }
+    CHECK(last_letter > 200);
+    CHECK(last_letter < 280);  // The list begins at 291.
+}
+
 TEST_CASE("the net graph turns counts into rates and keeps a bounded history") {
     NetGraph graph;
     for (std::uint64_t step = 0; step < 500; ++step) {
