@@ -86,7 +86,7 @@ std::vector<Option> load_options(LoadFlags& flags) {
         {"--predict", &plan.predict_percent, "The share of bots that run full prediction",
          "PERCENT", Range{0, 100}},
         {"--password", &plan.password, "The rooms' password", "TEXT"},
-        {"--token", &plan.token, "One join token for all bots", "JWT"},
+        {"--token", &plan.token, "A join token, for one bot", "JWT"},
         {"--token-secret", &plan.token_secret,
          "Make each bot a join token with this (default: TICKLINE_TOKEN_SECRET)", "SECRET"},
         {"--threads", &plan.threads, "Threads that run bots", "N", Range{1, 256}},
@@ -109,6 +109,8 @@ void check_flags(const LoadFlags& flags) {
               "give --inputs or --recording, not both");
     refuse_if(!plan.token.empty() && !plan.token_secret.empty(),
               "give --token or --token-secret, not both");
+    refuse_if(!plan.token.empty() && (plan.bots() > 1 || flags.find_capacity),
+              "a --token is for one bot: give --clients 1, or --token-secret to make each its own");
     refuse_if(!plan.token.empty() && plan.room.empty(),
               "a --token is for one room: name it with --room");
     refuse_if(!plan.room.empty() && plan.levels.size() > 1, "one --room has one --level");
@@ -156,8 +158,10 @@ std::vector<Threshold> prepare(const Delivery& delivery) {
     return thresholds;
 }
 
-int deliver(const Report& report, const std::vector<Threshold>& thresholds,
-            const Delivery& delivery) {
+int deliver(const Report& report, std::vector<Threshold> thresholds, const Delivery& delivery) {
+    // A test that was stopped before it measured anything has not passed.
+    if (figure_of(report, "duration_seconds") == 0)
+        add_defaults(thresholds, {"duration_seconds>0"});
     const std::vector<Verdict> verdicts = judge(report, thresholds);
     const bool stdout_is_taken = delivery.json_file == "-" || delivery.html_file == "-";
     fmt::print(stdout_is_taken ? stderr : stdout, "{}\n", summary_of(report, verdicts));

@@ -69,11 +69,20 @@ TEST_CASE("an endless test reports on Ctrl-C") {
     const ServerProcess server{data.path()};
     Process load{load_on(server, {"--clients", "2", "--room", "main", "--duration", "0", "--json",
                                   "-", "--recording", recorded_match("platformer")})};
-    load.await("% of snapshots");
-    load.await("measuring until Ctrl-C");
+    load.await("measuring  ");  // A line of figures.
     load.signal(SIGINT);
     CHECK(load.wait() == 0);
     CHECK(nlohmann::json::parse(load.out()).at("clients_connected") == 2);
+}
+
+TEST_CASE("a test that is stopped before it measures does not pass") {
+    const TempDir data;
+    const ServerProcess server{data.path()};
+    Process load{load_on(server, {"--clients", "1", "--warmup", "1000"})};
+    load.await("1 of 1 clients joined");
+    load.signal(SIGTERM);
+    CHECK(load.wait() == 1);
+    CHECK_THAT(load.out(), ContainsSubstring("before the measurement began"));
 }
 
 TEST_CASE("a test that cannot start says why") {
@@ -86,6 +95,7 @@ TEST_CASE("a test that cannot start says why") {
     };
     CHECK_THAT(refusal(2, {"--threshold", "speed>1"}), ContainsSubstring("names no figure"));
     CHECK_THAT(refusal(2, {"127.0.0.1:99999"}), ContainsSubstring("not HOST:PORT"));
+    CHECK_THAT(refusal(2, {"--room", "a", "--token", "b"}), ContainsSubstring("for one bot"));
     CHECK_THAT(refusal(1, {"--level", "nowhere"}), ContainsSubstring("level"));
     CHECK_THAT(refusal(1, {"--json", folder / "no/a.json"}), ContainsSubstring("cannot write"));
     CHECK_THAT(refusal(1, {"--inputs", folder / "absent"}), ContainsSubstring("absent: cannot"));
