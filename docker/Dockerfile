@@ -23,7 +23,8 @@ USER 10001:10001
 ENV TICKLINE_DATA=/var/lib/tickline TICKLINE_HTTP=0.0.0.0:7778
 VOLUME /var/lib/tickline
 EXPOSE 7777/udp 7778 7780
-# The server notes its HTTP address there, so the check follows a change of port.
-HEALTHCHECK --interval=10s --timeout=3s CMD curl -fsS "$(cat "$TICKLINE_DATA/admin.url")/healthz"
+# admin.url follows a change of port. curl needs its own limit: podman 4 waits past the timeout.
+HEALTHCHECK --interval=10s --timeout=3s \
+    CMD curl -fsS -m 2 "$(cat "$TICKLINE_DATA/admin.url")/healthz"
 ENTRYPOINT ["tickline"]
 CMD ["serve", "--web"]
