@@ -99,7 +99,11 @@ Time MoveSource::advance(Time now) {
         if (errand.deadline <= now) overdue.push_back(stream);
     }
     for (const StreamId stream : overdue) {
-        fail(stream, errands_.at(stream).target + " has not answered in time.", now);
+        if (Errand& errand = errands_.at(stream); errand.phase == Phase::queued) {
+            freeze(stream, errand);
+        } else {
+            fail(stream, errand.target + " has not answered in time.", now);
+        }
     }
 
     Time next = never;
@@ -170,7 +174,9 @@ void MoveSource::on_welcome(StreamId stream, Errand& errand, Bytes body, Time no
 
     if (!errand.report) return deliver(stream, errand, now);
     if (!errand.room) return finish(stream, {}, now);
-    freeze(stream, errand);
+    if (now >= next_freeze_) return freeze(stream, errand);
+    errand.phase = Phase::queued;
+    errand.deadline = next_freeze_;
 }
 
 // While a step on another thread is under way, its errand has no deadline and is never erased.
@@ -179,14 +185,17 @@ void MoveSource::freeze(StreamId stream, Errand& errand) {
     errand.deadline = never;
     const std::string room = errand.room.value_or("");
     const auto image = std::make_shared<RoomImage>();
+    const auto clients = std::make_shared<std::size_t>();
     context_.site.in_room(
         room,
         [=, address = errand.there.address](Host& host, Time now) {
             *image = freeze_for(address, host, room, now);
+            *clients = image->seats.size() + host.room(room)->spectators();
         },
-        [this, stream, &errand, image](const std::string& error, Time now) {
+        [this, stream, &errand, image, clients](const std::string& error, Time now) {
             if (!error.empty()) return finish(stream, error, now);
             if (!errand.fault.empty()) return keep_room(stream, errand.fault, now);
+            next_freeze_ = now + (time_per_client * static_cast<std::int64_t>(*clients));
             errand.phase = Phase::offered;
             errand.deadline = now + offer_time;
             errand.move = draw<MoveId>(context_.entropy);
@@ -277,6 +286,7 @@ void MoveSource::fail(StreamId stream, const std::string& why, Time now) {
     Errand& errand = errands_.at(stream);
     switch (errand.phase) {
         case Phase::greeting:
+        case Phase::queued:
         case Phase::delivering:
             return finish(stream, errand.room ? why + " The room stays here." : why, now);
         case Phase::freezing:

@@ -15,6 +15,9 @@ public:
     static constexpr std::chrono::seconds answer_time{3};
     static constexpr std::chrono::seconds offer_time{2};  // The room stands still meanwhile.
     static constexpr std::chrono::milliseconds redial_time{250};
+    // The next room waits this long for each client of the last, whose handshakes it would
+    // otherwise queue behind while it stands still.
+    static constexpr std::chrono::milliseconds time_per_client{3};
     static constexpr std::chrono::seconds inquiry_interval{5};
     static constexpr std::chrono::minutes inquiry_patience{1};
 
@@ -32,6 +35,7 @@ public:
 private:
     enum class Phase : std::uint8_t {
         greeting,
+        queued,
         freezing,
         offered,
         recording,  // From the moment that this succeeds, the room is the target's.
@@ -78,6 +82,7 @@ private:
     void finish(StreamId stream, const std::string& error, Time now);
 
     MoveContext& context_;
+    Time next_freeze_;
     std::map<StreamId, Errand> errands_;
     std::map<std::string, Debts> debts_;  // By the target's address.
 };

@@ -48,14 +48,19 @@ class Server:
     def call(self, path: str, body: object = None) -> Any:
         headers = {"Authorization": "Bearer measurement-token", "Content-Type": "application/json"}
         data = None if body is None else json.dumps(body).encode()
-        with urllib.request.urlopen(urllib.request.Request(self.url + path, data, headers)) as reply:
+        request = urllib.request.Request(self.url + path, data, headers)
+        with urllib.request.urlopen(request) as reply:
             return json.load(reply)
 
-    def await_clients(self, count: int) -> None:
+    def count(self, metric: str) -> float:
+        with urllib.request.urlopen(self.url + "/metrics") as reply:
+            return float(re.findall(rf"\ntickline_{metric}_total (\S+)", reply.read().decode())[0])
+
+    def await_count(self, metric: str, count: int) -> None:
         deadline = time.monotonic() + 30
-        while self.call("/v1/server")["clients"] < count:
+        while self.count(metric) < count:
             if time.monotonic() > deadline:
-                raise SystemExit(f"fewer than {count} clients have come")
+                raise SystemExit(f"fewer than {count} {metric}")
             time.sleep(0.02)
 
     def __enter__(self) -> "Server":
@@ -67,16 +72,17 @@ class Server:
 
 
 @contextlib.contextmanager
-def bots(server: Server, clients: int) -> Iterator[dict[str, Any]]:
+def bots(server: Server, clients: int, room_size: int = 16) -> Iterator[dict[str, Any]]:
     """The reference load. Its report is filled in when the block ends."""
     report: dict[str, Any] = {}
     with subprocess.Popen(
-        [TICKLINE, "load", server.address, "--clients", str(clients), "--duration=0", "--json=-"],
+        [TICKLINE, "load", server.address, f"--clients={clients}", f"--room-size={room_size}"]
+        + ["--duration=0", "--json=-"],
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
     ) as load:
         try:
-            server.await_clients(clients)
+            server.await_count("joins", clients)
             time.sleep(1)
             yield report
         finally:
@@ -142,9 +148,11 @@ def recovery(folder: Path) -> None:
                 time.sleep(downtime)
                 began = time.monotonic()
                 server = servers.enter_context(Server(server.data, server.address))
-                server.await_clients(500)
+                server.await_count("resumes", 500)
                 back.append(time.monotonic() - began)
-                found = dict(re.findall(r'room "(.*)": .* tick (\d+)', server.log.read_text()))
+                time.sleep(0.5)  # For the log.
+                log = server.log.read_text()
+                found = dict(re.findall(r'"(.*)": goes on from tick (\d+)', log))
                 ticks = max(room["tick"] - int(found[room["name"]]) for room in rooms)
                 lost.append(ticks * TICK_MS + unseen_ms)
     show("ms of play lost in the worst room, at most", lost)
@@ -152,20 +160,20 @@ def recovery(folder: Path) -> None:
 
 
 def moves(folder: Path) -> None:
-    for clients, runs in ((16, 15), (496, 3)):
+    for clients, room_size, runs in ((16, 16, 15), (496, 16, 5), (256, 256, 3)):
         gaps, seconds = [], []
         for run in range(runs):
-            with Server(folder / f"a{clients}-{run}") as old, Server(folder / f"b{run}") as new:
-                with bots(old, clients) as report:
+            with Server(folder / f"{clients}-{run}") as old, Server(folder / "b") as new:
+                with bots(old, clients, room_size) as report:
                     began = time.monotonic()
                     if failed := old.call("/v1/drain", {"to": new.move_address})["failed"]:
                         raise SystemExit(failed)
                     seconds.append(time.monotonic() - began)
-                    new.await_clients(clients)
+                    new.await_count("resumes", clients)
                     time.sleep(0.5)
                 gaps.append(report["max_gap_ms"])
-        show(f"{clients} clients, longest gap in ms", gaps)
-        show(f"{clients} clients, s to drain", seconds)
+        show(f"{clients} in rooms of {room_size}, longest gap in ms", gaps)
+        show(f"{clients} in rooms of {room_size}, s to drain", seconds)
 
 
 if __name__ == "__main__":

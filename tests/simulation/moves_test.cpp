@@ -52,6 +52,21 @@ TEST_CASE_METHOD(TwoMachines, "a room moves away and back, and late joins follow
     CHECK(fleet.custody.moves == 2);
 }
 
+TEST_CASE_METHOD(TwoMachines, "a room plays on until the crowd that has moved before it is in") {
+    for (int i = 0; i < 250; ++i) {
+        match.add({.client = {.server = {}, .room = "crowd", .max_bytes_per_second = 1000},
+                   .predicts = false,
+                   .draws = false});
+    }
+    match.run_for(1s);
+    const Machine::Outcome crowd = source.move("crowd", target);
+    REQUIRE(match.run_until([&] { return *crowd == ""; }, 1s));
+    REQUIRE(move(source, target).empty());
+    match.run_for(500ms);
+    CHECK(player.stats().resumes == 1);
+    CHECK(in_ms(player.stats().max_gap) < 100);
+}
+
 TEST_CASE_METHOD(TwoMachines, "a move that cannot be made says why, and the room plays on") {
     std::string reason;
     const Machine* to = &target;

@@ -1,8 +1,10 @@
 // tickline-soak: the fault simulation, for as long as you like.
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <cstdio>
 #include <fstream>
 #include <random>
@@ -24,11 +26,25 @@ int replay(std::uint32_t seed) {
     return result.failure.empty() ? 0 : 1;
 }
 
+// Made ahead, since a signal handler may format nothing.
+std::array<char, 40> last_words{};
+std::size_t last_words_size = 0;
+
+extern "C" void say_last_words(int signal) {
+    [[maybe_unused]] const auto ignored =
+        ::write(STDOUT_FILENO, last_words.data(), last_words_size);
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+}
+
 int soak(std::uint32_t first, std::uint64_t count) {
+    for (const int signal : {SIGABRT, SIGSEGV, SIGFPE}) std::signal(signal, say_last_words);
     fmt::print(stderr, "Starting at seed {}. Replay one with --seed.\n", first);
     std::uint64_t failed = 0;
     for (std::uint64_t done = 1; done <= count; ++done) {
         const auto seed = static_cast<std::uint32_t>(first + done - 1);
+        last_words_size =
+            fmt::format_to_n(last_words.data(), last_words.size(), "seed {}: crashed\n", seed).size;
         if (const ChaosResult result = run_chaos(seed); !result.failure.empty()) {
             ++failed;
             fmt::print("seed {}: {}\n", seed, result.failure);
