@@ -33,6 +33,7 @@ struct MoveMessage {
         inquiry,
         held,
         gone,
+        probe,  // Before a drain: would the target take rooms? It answers as to an offer.
     };
 
     Kind kind = Kind::hello;

@@ -11,6 +11,7 @@
 #include <future>
 #include <thread>
 
+#include "protocol/text.hpp"
 #include "protocol/udp/host_port.hpp"
 #include "server/core/secrets.hpp"
 #include "server/move/mover.hpp"
@@ -43,7 +44,7 @@ public:
             now());
         accept();
         advance();
-        thread_ = std::thread([this] { io_->run(); });
+        thread_ = std::thread([this] { run(); });
     }
 
     void stop() {
@@ -75,10 +76,27 @@ private:
 
     static Time now() { return std::chrono::steady_clock::now(); }
 
+    // A fault in one move must not end the process, and with it every other room.
+    void run() {
+        while (!io_->stopped()) {
+            try {
+                io_->run();
+            } catch (const std::exception& error) {
+                warn("moves: " + printable(error.what()));
+            }
+        }
+    }
+
     StreamId connect(const std::string& address) override {
         const StreamPtr stream = add(tcp::socket{*io_});
         stream->busy = true;
-        const HostPort where = parse_host_port(address);
+        HostPort where;
+        try {
+            where = parse_host_port(address);
+        } catch (const std::invalid_argument&) {
+            asio::post(*io_, [this, stream] { end(*stream, asio::error::invalid_argument); });
+            return stream->id;
+        }
         const auto connected = [this, stream](error_code error, const tcp::endpoint& /*peer*/) {
             stream->busy = false;
             error ? end(*stream, error) : open(stream);
@@ -245,7 +263,8 @@ Address MovePort::address() const {
 Redirect MovePort::move(const std::optional<std::string>& room, const std::string& target) {
     HostPort where;
     try {
-        where = parse_host_port(target);
+        where =
+            parse_host_port(to_string(parse_host_port(target)));  // The port adds to its length.
     } catch (const std::invalid_argument& error) {
         throw std::runtime_error(error.what());
     }

@@ -143,7 +143,7 @@ void MoveSource::handle(StreamId stream, Errand& errand, const MoveMessage& mess
         on_welcome(stream, errand, message.body, now);
     } else if (is(Phase::offered, Said::ready)) {
         record(stream, errand);
-    } else if (is(Phase::committed, Said::settled)) {
+    } else if (is(Phase::committed, Said::settled) || is(Phase::probing, Said::ready)) {
         finish(stream, {}, now);
     } else if (is(Phase::delivering, Said::settled)) {
         debts_.at(errand.target).verdicts.erase(message.move);
@@ -173,7 +173,10 @@ void MoveSource::on_welcome(StreamId stream, Errand& errand, Bytes body, Time no
                     printable(welcome.web_url)};
 
     if (!errand.report) return deliver(stream, errand, now);
-    if (!errand.room) return finish(stream, {}, now);
+    if (!errand.room) {
+        errand.phase = Phase::probing;
+        return context_.send(stream, errand.link, {Said::probe});
+    }
     if (now >= next_freeze_) return freeze(stream, errand);
     errand.phase = Phase::queued;
     errand.deadline = next_freeze_;
@@ -286,6 +289,7 @@ void MoveSource::fail(StreamId stream, const std::string& why, Time now) {
     Errand& errand = errands_.at(stream);
     switch (errand.phase) {
         case Phase::greeting:
+        case Phase::probing:
         case Phase::queued:
         case Phase::delivering:
             return finish(stream, errand.room ? why + " The room stays here." : why, now);

@@ -24,7 +24,7 @@ public:
     // Commits each recovered handover again, since nothing says whether its target has heard.
     MoveSource(MoveContext& context, const std::vector<MovedRoom>& moved, Time now);
 
-    // Without a room, this only asks the target how players reach it.
+    // Without a room, this only asks whether the target takes rooms, and how players reach it.
     void move(std::optional<std::string> room, const std::string& target, Report report, Time now);
 
     // Both ignore a stream that is not this side's.
@@ -35,6 +35,7 @@ public:
 private:
     enum class Phase : std::uint8_t {
         greeting,
+        probing,
         queued,
         freezing,
         offered,

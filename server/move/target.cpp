@@ -74,6 +74,7 @@ void MoveTarget::handle(StreamId stream, const MoveMessage& message) {
     using Kind = MoveMessage::Kind;
     if (message.kind == Kind::hello) return answer(stream, {Kind::welcome, 0, pack(context_.self)});
     if (message.kind == Kind::offer) return on_offer(stream, message);
+    if (message.kind == Kind::probe) return on_probe(stream);
     if (message.kind == Kind::inquiry) return on_inquiry(stream, message);
     if (message.kind == Kind::commit || message.kind == Kind::abort)
         return on_verdict(stream, message);
@@ -140,6 +141,17 @@ void MoveTarget::on_verdict(StreamId stream, const MoveMessage& message) {
     if (arrival.deadline == never) return refuse(stream, message.move, "The move is under way.");
     if (message.kind == MoveMessage::Kind::commit) return commit(arrival, stream);
     drop(arrival, [this, stream, settled] { answer(stream, settled); });
+}
+
+void MoveTarget::on_probe(StreamId stream) {
+    context_.site.in_room(
+        {},
+        [](Host& host, Time /*now*/) {
+            if (host.draining()) throw std::runtime_error("The server is not taking new rooms.");
+        },
+        [this, stream](const std::string& error, Time /*now*/) {
+            error.empty() ? answer(stream, {MoveMessage::Kind::ready}) : refuse(stream, 0, error);
+        });
 }
 
 // A room is arriving, then running, then perhaps departed. Looking in that order cannot miss it.

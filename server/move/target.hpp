@@ -40,6 +40,7 @@ private:
     void handle(StreamId stream, const MoveMessage& message);
     void on_offer(StreamId stream, const MoveMessage& message);
     void on_verdict(StreamId stream, const MoveMessage& message);
+    void on_probe(StreamId stream);
     void on_inquiry(StreamId stream, const MoveMessage& message);
     void stage(Arrival& arrival);
     void commit(Arrival& arrival, StreamId stream);

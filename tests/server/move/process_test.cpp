@@ -148,6 +148,22 @@ TEST_CASE("a target that stands still gets no room, and one that is killed later
     CHECK_THAT(first.admin(crowd, {"inspect", "match"}), ContainsSubstring("no room"));
 }
 
+TEST_CASE("a target that drains, or is no address, gets nothing, and the source does not drain") {
+    MovingServer first;
+    MovingServer other;
+    Crowd crowd;
+    crowd.add({.server = first.process->address(), .room = "match"});
+    play_on(crowd);
+    REQUIRE(other.admin(crowd, {"drain"}).starts_with("0"));
+    CHECK_THAT(first.admin(crowd, {"drain", "--to", other.move_address()}),
+               ContainsSubstring("not taking new rooms"));
+    const std::string too_long(298, 'a');
+    CHECK(first.admin(crowd, {"move", "match", "--to", too_long}).starts_with("1"));
+    CHECK(first.admin(crowd, {"drain", "--to", too_long}).starts_with("1"));
+    crowd.add({.server = first.process->address(), .room = "another"});
+    play_on(crowd);
+}
+
 TEST_CASE("a server with another secret gets no room, and the source does not drain") {
     MovingServer first;
     MovingServer other{"known to this one alone"};

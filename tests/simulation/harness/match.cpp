@@ -209,12 +209,25 @@ void Match::converge(Duration limit) {
         before.reserve(actors_.size());
         for (const auto& actor : actors_) before.push_back(actor->stats());
         const std::uint64_t views_before = exact_views();
+        std::vector<Entity> drawn;
+        for (const auto& actor : actors_) {
+            const Client& client = actor->client();
+            const bool plays = client.state() == ClientState::joined &&
+                               client.session()->room == room_name &&
+                               client.session()->slot != no_slot;
+            if (const Entity* own = plays ? actor->own_entity() : nullptr) drawn.push_back(*own);
+        }
         run_for(duration_of(steady_ticks));
 
         const std::optional<RoomInfo> info = room();
         const bool alone = info && info->players.size() == 1;
         std::string fault =
             alone && exact_views() != views_before ? "a prediction keeps failing" : "";
+        for (const Entity& own : drawn) {
+            if (alone && !witness_.has_seen(room_name, own, info->tick)) {
+                fault = "a player is drawn where it has never been";
+            }
+        }
         for (std::size_t i = 0; i < actors_.size(); ++i) {
             const std::string found = out_of_step(*actors_[i], before[i]);
             if (!found.empty()) fault = actors_[i]->name() + " " + found;

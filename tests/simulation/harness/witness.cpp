@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "protocol/snapshot/quantise.hpp"
 
@@ -51,6 +52,23 @@ std::unique_ptr<RoomJournal> Witness::open(const RoomImage& image) {
 
 const Witness::History& Witness::history(const std::string& room) const {
     return *rooms_.at(room).back();
+}
+
+// A frame lies between two ticks, so this allows for half of a fast tick's way.
+bool Witness::has_seen(const std::string& room, const Entity& drawn, Tick newest) const {
+    constexpr float tolerance_px = 8;
+    for (const auto& history : rooms_.at(room)) {
+        for (Tick tick = newest - ticks_per_second; tick <= newest; ++tick) {
+            const Record* record = history->find(tick);
+            const Entity* real = record != nullptr ? record->scene.entity(drawn.id) : nullptr;
+            if (real == nullptr) continue;
+            if (std::hypot(real->position.x - drawn.position.x,
+                           real->position.y - drawn.position.y) <= tolerance_px) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 std::string Witness::find_difference(const History& history, const SnapshotDecoder& decoder,

@@ -42,6 +42,8 @@ public:
     Tick check(const std::string& room, const SnapshotDecoder& decoder, Slot slot,
                const Input* stamped);
     [[nodiscard]] const History& history(const std::string& room) const;  // Of its latest run.
+    // Whether the entity has been where it is drawn, in the second up to `newest`.
+    [[nodiscard]] bool has_seen(const std::string& room, const Entity& drawn, Tick newest) const;
 
 private:
     [[nodiscard]] std::string find_difference(const History& history,
