@@ -31,6 +31,7 @@ public:
     [[nodiscard]] virtual Address peer() const = 0;
     // True while earlier messages still wait in a queue. The next snapshot is then left out.
     [[nodiscard]] virtual bool backed_up() const { return false; }
+    virtual void prepare_to_send() const {}  // A hint, for the cache.
 
     std::uint32_t session = 0;  // The handler's own, to find its state without a search.
 
@@ -47,6 +48,7 @@ public:
     virtual void on_reliable(Link& link, Bytes message, Time now) = 0;
     virtual void on_unreliable(Link& link, Bytes message, Time now) = 0;
     virtual void on_lost(Link& link, Time now) = 0;
+    virtual void prepare_to_receive(const Link& /*link*/) {}  // A hint, for the cache.
 
 protected:
     ~LinkHandler() = default;

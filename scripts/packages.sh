@@ -9,7 +9,7 @@ build_packages=("${server_packages[@]}" libsfml-dev libxcb1-dev catch2 python3)
 # A Node.js from elsewhere will do, and Debian's npm brings hundreds of packages.
 command -v npm >/dev/null || build_packages+=(nodejs npm)
 test_packages=(xvfb xauth xdotool libgl1-mesa-dri chromium curl python3-yaml python3-jsonschema
-    python3-jwt)
+    python3-jwt dpkg-dev file)
 clang_packages=(clang-19 libclang-rt-19-dev)
 lint_packages=(clang-format-19 clang-tidy-19)
 arm_packages=(g++-aarch64-linux-gnu qemu-user)

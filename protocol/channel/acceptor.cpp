@@ -32,9 +32,7 @@ public:
 
     void receive(std::span<const Datagram> batch, Time now) {
         outlet_.now = now;
-        if (batch.size() > 1) {
-            for (const Datagram& datagram : batch) prefetch(datagram.bytes);
-        }
+        if (batch.size() > 1) prepare_to_receive(batch);
         for (const Datagram& datagram : batch) {
             outlet_.stats.datagrams_received.add();
             outlet_.stats.bytes_received.add(datagram.bytes.size());
@@ -77,14 +75,21 @@ private:
     using Kind = channel::Kind;
     using Phase = Connection::Phase;
 
-    // A connection's counters and its opening key lie at its start.
-    void prefetch(Bytes datagram) const {
-        constexpr std::size_t hot_bytes = 640;
-        const auto id = channel::read_as<ConnectionId>(datagram);
-        const auto* start = reinterpret_cast<const char*>(id ? table_.find(*id) : nullptr);
-        if (start == nullptr) return;
-        for (std::size_t at = 0; at < hot_bytes; at += alignof(Connection)) {
-            __builtin_prefetch(start + at);
+    [[nodiscard]] Connection* addressee(const Datagram& datagram) const {
+        const auto id = channel::read_as<ConnectionId>(datagram.bytes);
+        return id ? table_.find(*id) : nullptr;
+    }
+
+    // In two passes, since the second reads what the first has asked for.
+    void prepare_to_receive(std::span<const Datagram> batch) {
+        for (const Datagram& datagram : batch) {
+            if (const Connection* connection = addressee(datagram)) connection->prepare_to_receive();
+        }
+        for (const Datagram& datagram : batch) {
+            const Connection* connection = addressee(datagram);
+            if (connection != nullptr && connection->phase() == Phase::open) {
+                handler_.prepare_to_receive(*connection);
+            }
         }
     }
 

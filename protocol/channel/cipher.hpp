@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "protocol/prefetch.hpp"
 #include "tickline/state.hpp"
 
 namespace tickline::channel {
@@ -33,6 +34,8 @@ public:
     // `out` gets tag_bytes less than `sealed`.
     [[nodiscard]] bool open(std::uint64_t counter, Bytes associated, Bytes sealed,
                             std::uint8_t* out) const;
+    // The rest of libsodium's state is padding, or tables for long messages.
+    void prefetch() const { tickline::prefetch(this, 320); }
 
 private:
     Cipher cipher_;

@@ -26,6 +26,8 @@ public:
     void close() override;
     [[nodiscard]] Address peer() const override { return route_.remote; }
     [[nodiscard]] bool backed_up() const override { return secure_.outbox().backed_up(); }
+    void prepare_to_send() const override { prefetch_with(secure_.sealer()); }
+    void prepare_to_receive() const { prefetch_with(secure_.opener()); }
 
     // Opens a datagram, and follows the client to a new address once it has answered from there.
     Opened receive(const Datagram& datagram, Plaintext& plaintext, Entropy& entropy);
@@ -52,6 +54,11 @@ private:
         Time due{};
     };
 
+    // The counters and queues lie before the keys.
+    void prefetch_with(const Aead& key) const {
+        prefetch(this, sizeof(Connection) - sizeof(Probe) - (2 * sizeof(Aead)));
+        key.prefetch();
+    }
     void send_to(const Route& route, Kind kind, Bytes body);
     void transmit();
     void schedule();

@@ -51,6 +51,8 @@ public:
     Outbox& outbox() { return outbox_; }
     [[nodiscard]] const Outbox& outbox() const { return outbox_; }
     Inbox& inbox() { return inbox_; }
+    [[nodiscard]] const Aead& opener() const { return opener_; }
+    [[nodiscard]] const Aead& sealer() const { return sealer_; }
 
 private:
     Opened read_frame(Bytes plain, bool newest, Time now);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/prefetch.hpp"
 #include "protocol/snapshot/quantise.hpp"
 #include "sim/expect.hpp"
 
@@ -56,6 +57,15 @@ void History::clear() {
     for (Frame& frame : frames_) frame.tick = -1;
     cues_.clear();
     keys_used_ = {};
+}
+
+void History::prefetch() const {
+    for (const Tick tick : {tick_, tick_ + 1}) {
+        const RecordedFrame& frame = frames_[ring_index(tick)];
+        prefetch_all(frame.entities);
+        prefetch_all(frame.rows);
+        prefetch_all(frame.views);
+    }
 }
 
 const RecordedFrame& History::previous() const {

@@ -29,6 +29,7 @@ class History {
 public:
     void record(Tick tick, const Scene& scene, std::span<const Cue> cues);
     void clear();
+    void prefetch() const;  // What the next record() reads and overwrites.
 
     [[nodiscard]] Tick tick() const { return tick_; }  // -1 while empty.
     [[nodiscard]] const RecordedFrame& newest() const { return frames_[ring_index(tick_)]; }

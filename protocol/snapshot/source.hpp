@@ -19,6 +19,7 @@ public:
     void record(Tick tick, const Scene& scene, std::span<const Cue> cues);
     // Forgets the history, as at a change of level. Every stream has to start again.
     void reset();
+    void prefetch() const { history_.prefetch(); }
 
 private:
     friend class SnapshotStream;

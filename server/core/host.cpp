@@ -29,6 +29,12 @@ void Host::on_unreliable(Link& link, Bytes message, Time now) {
     room.receive(session, *inputs, room.slice->deadline, now);
 }
 
+void Host::prepare_to_receive(const Link& link) {
+    const Session& session = context_.sessions.of(link);
+    session.prefetch();
+    if (session.player != nullptr) session.player->prefetch(session.report.newest_tick + 1);
+}
+
 void Host::on_reliable(Link& link, Bytes message, Time /*now*/) {
     Session& session = context_.sessions.of(link);
     const wire::Message* verified = verify_message(message);
@@ -96,7 +102,10 @@ std::optional<Farewell> Host::reason_to_close(const HostedRoom& room, bool round
                                               Time now) const {
     if (room.over()) return Farewell{wire::CloseReason::room_closed, "The game is over."};
     const bool drains = drain_deadline_ && *drain_deadline_ != never;
-    if (room.players().empty() && (drains || now >= room.wait_for_players_until)) {
+    const auto awaits_players = [&] {
+        return now < room.wait_for_players_until && (!room.made_by_join || room.spectators() > 0);
+    };
+    if (room.players().empty() && (drains || !awaits_players())) {
         return Farewell{wire::CloseReason::room_closed, "No player is in the room."};
     }
     if (drains && (round_ended || now >= *drain_deadline_)) {

@@ -58,6 +58,7 @@ public:
     void on_reliable(Link& link, Bytes message, Time now) override;
     void on_unreliable(Link& link, Bytes message, Time now) override;
     void on_lost(Link& link, Time now) override;
+    void prepare_to_receive(const Link& link) override;
     Time advance(Time now) override;
     // Suspends the rooms if they have a journal, and tells their clients to keep trying.
     void stop(Time now) override;
@@ -106,6 +107,7 @@ private:
 
         const Schedule::Slice* slice = nullptr;
         Time wait_for_players_until{};
+        bool made_by_join = false;  // It then waits for players only while somebody watches.
         bool frozen = false;
     };
     struct Forwarding {

@@ -102,7 +102,7 @@ void Host::process_join(Session& session, bool levels_are_fresh, Time now) {
         const RoomOrder order{request.room, request.level, request.password};
         if (const auto refusal = create_room(order, now)) return refuse(session, *refusal);
         room = find(request.room);
-        if (!request.spectator) room->wait_for_players_until = {};
+        room->made_by_join = true;
     }
     if (const auto refusal = admit(session, *room, std::move(claim))) refuse(session, *refusal);
 }

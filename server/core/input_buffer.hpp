@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "protocol/prefetch.hpp"
 #include "tickline/input.hpp"
 
 namespace tickline {
@@ -29,6 +30,10 @@ public:
     Taken take(Tick tick);
     // Forgets what is pending, at the start of an epoch.
     void restart();
+    void prefetch(Tick tick) const {
+        tickline::prefetch(this);
+        tickline::prefetch(&pending_[static_cast<std::size_t>(tick % depth)]);
+    }
 
     [[nodiscard]] Input last() const { return last_; }
 

@@ -69,6 +69,7 @@ bool Room::resume(Session& session) {
             *old, {wire::CloseReason::replaced, "You have resumed on another connection."});
     }
     player.confirmed = true;
+    player.address_claim = {};
     session.request.name = player.seat.name;
     session.request.spectator = false;
     attach(session, &player);
@@ -151,6 +152,7 @@ void Room::dismiss(Player& player, const Farewell& farewell) {
 
 void Room::lose(Session& session) {
     Player* const player = session.player;
+    if (player != nullptr) player->address_claim = std::move(session.address_claim);
     detach(session);
     context_.sessions.forget(session);
     if (player == nullptr) return;

@@ -37,7 +37,13 @@ struct Player {
     Tick resume_until = 0;
     Seat seat;
     Claim claim;
+    Claim address_claim = {};  // Its lost session's, so that a held seat counts against the limit.
     InputBuffer inputs;
+
+    void prefetch(Tick input_tick) const {
+        tickline::prefetch(this);
+        inputs.prefetch(input_tick);
+    }
 };
 
 // One match: a world, its players and those who watch it.
@@ -89,6 +95,7 @@ private:
     void release(Player& player, const std::string& reason);
     [[nodiscard]] std::vector<std::uint8_t> roster_of(std::span<const Slot> slots) const;
 
+    void prefetch() const;
     void gather_inputs();
     void remove_leavers();
     void finish_round();

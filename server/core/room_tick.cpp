@@ -68,6 +68,7 @@ void Room::receive(Session& session, const wire::Inputs& inputs, Time next_step,
 void Room::tick(Time now) {
     const Events& events = context_.events;
     ++tick_;
+    prefetch();
     gather_inputs();
     world_->step(context_.inputs, context_.events);
     if (journal_) journal_->on_tick(tick_, context_.inputs, *world_, events);
@@ -82,6 +83,13 @@ void Room::tick(Time now) {
     over_ = events.room_over;
     context_.stats.room_ticks.add();
     context_.stats.refused_spawns.add(events.refused_spawns);
+}
+
+void Room::prefetch() const {
+    for (const auto& player : players_) player->prefetch(tick_);
+    for (const Session* session : audience_) session->prefetch();
+    snapshots_.prefetch();
+    for (const Session* session : audience_) session->link->prepare_to_send();
 }
 
 void Room::gather_inputs() {

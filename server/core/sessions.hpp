@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "protocol/prefetch.hpp"
 #include "protocol/snapshot/stream.hpp"
 #include "server/core/join_request.hpp"
 #include "server/core/occupancy.hpp"
@@ -30,6 +31,8 @@ struct Session {
     JoinRequest request;
     Claim address_claim;
     Claim spectator_claim;
+
+    void prefetch() const { tickline::prefetch(this, sizeof(Session) - sizeof(JoinRequest)); }
 };
 
 // A thread's sessions, found from their links in constant time.

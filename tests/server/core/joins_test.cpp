@@ -83,6 +83,25 @@ TEST_CASE("each refusal gives its reason") {
     CHECK(garbled.reason() == CloseReason::bad_request);
 }
 
+TEST_CASE("an address holds no more rooms or seats than it may have clients") {
+    HostRig rig{{.max_clients_per_address = 1}};
+    const Ip far = Ip::v4(192, 0, 2, 1);
+    NotingLink& spectator = rig.join({.spectator = true, .ip = far});
+    rig.run(5);
+    REQUIRE(rig.host.room_names().size() == 1);
+    rig.leave(spectator);
+    rig.run(1);
+    CHECK(rig.host.room_names().empty());
+
+    NotingLink& player = rig.join({.ip = far});
+    rig.send(player, {});
+    rig.run(1);
+    rig.host.on_lost(player, rig.now);
+    CHECK(rig.join({.ip = far}).reason() == CloseReason::server_full);
+    rig.run(Room::resume_ticks + 2);
+    CHECK_FALSE(rig.join({.ip = far}).closed);
+}
+
 TEST_CASE("an overloaded server refuses joins but lets its players resume") {
     HostRig rig;
     const NotingLink& ada = rig.join();
