@@ -25,14 +25,14 @@ include(cmake/targets.cmake)
 foreach(folder
         sim sim/testing sim/level sim/script sim/platformer sim/ship
         protocol protocol/snapshot protocol/channel protocol/udp protocol/recording protocol/token
-        server/core server/journal server/shell server/runtime server/move server/http server/web server/agones
+        server/core server/journal server/shell server/runtime
+        server/move server/http server/web server/agones
         client client/udp client/c web-client
-        tools/cli tools/paths tools/http_client tools/levels tools/serve tools/load tools/replay tools/admin tools)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+        tools/cli tools/paths tools/http_client
+        tools/levels tools/serve tools/load tools/replay tools/admin tools)
+    add_subdirectory(${folder})
 endforeach()
-if(TICKLINE_CLIENT AND EXISTS ${PROJECT_SOURCE_DIR}/render-client/CMakeLists.txt)
+if(TICKLINE_CLIENT)
     add_subdirectory(render-client)
 endif()
 if(TICKLINE_TESTS)
@@ -40,4 +40,4 @@ if(TICKLINE_TESTS)
     add_subdirectory(tests)
 endif()
 include(cmake/install.cmake)
-include(cmake/package.cmake OPTIONAL)
+include(cmake/package.cmake)

@@ -12,15 +12,9 @@
 #include "tools/cli/stop_signals.hpp"
 #include "tools/paths/admin_access.hpp"
 #include "tools/serve/attachment.hpp"
-#if __has_include("tools/serve/agones.hpp")
 #include "tools/serve/agones.hpp"
-#endif
-#if __has_include("tools/serve/moves.hpp")
 #include "tools/serve/moves.hpp"
-#endif
-#if __has_include("tools/serve/web.hpp")
 #include "tools/serve/web.hpp"
-#endif
 
 namespace tickline {
 namespace {
@@ -148,15 +142,9 @@ int serve(Configuration config, const Attachments& attachments) {
 Command serve_command(const Games& games) {
     const auto settings = std::make_shared<ServeSettings>();
     const Attachments attachments{
-#if __has_include("tools/serve/agones.hpp")
         agones_attachment(),
-#endif
-#if __has_include("tools/serve/moves.hpp")
         moves_attachment(),
-#endif
-#if __has_include("tools/serve/web.hpp")
-        web_attachment(),
-#endif
+        web_attachment()
     };
     std::vector<Option> options = serve_options(*settings);
     for (const auto& attachment : attachments) {
