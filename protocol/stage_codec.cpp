@@ -1,19 +1,14 @@
 #include "protocol/stage_codec.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "protocol/text.hpp"
+#include "sim/limits.hpp"
 
 namespace tickline {
 namespace {
 
-constexpr std::size_t max_stage_assets = 1024;
-constexpr std::size_t max_stage_props = 8192;
-constexpr std::size_t max_stage_backdrops = 64;
 constexpr std::size_t max_stage_text_bytes = 255;
-constexpr std::uint16_t max_view_side = 8192;
-constexpr float max_stage_length = 1 << 20;
 
 std::unique_ptr<wire::AssetNameT> asset_to_wire(const AssetName& asset) {
     auto packed = std::make_unique<wire::AssetNameT>();
@@ -39,26 +34,6 @@ bool read_list(const List* list, std::size_t limit, std::vector<Item>& items, au
     if (list->size() > limit) return false;
     for (const auto* item : *list) items.push_back(convert(item));
     return true;
-}
-
-bool can_be_drawn(const Stage& stage) {
-    const auto sane = [](auto... values) {
-        return ((std::abs(values) <= max_stage_length) && ...);
-    };
-    const auto known = [&](const auto& item) { return item.sprite < stage.sprites.size(); };
-    const auto sane_prop = [&](const Prop& prop) {
-        return known(prop) && sane(prop.position.x, prop.position.y, prop.width, prop.height) &&
-               prop.width >= 0 && prop.height >= 0;
-    };
-    const auto sane_backdrop = [&](const Backdrop& backdrop) {
-        return known(backdrop) && sane(backdrop.parallax, backdrop.drift);
-    };
-    const auto sane_field = [](const HudField& field) { return field.style <= HudStyle::bar; };
-    return stage.view_width > 0 && stage.view_width <= max_view_side && stage.view_height > 0 &&
-           stage.view_height <= max_view_side && stage.music_volume >= 0 &&
-           stage.music_volume <= 1 && std::ranges::all_of(stage.props, sane_prop) &&
-           std::ranges::all_of(stage.backdrops, sane_backdrop) &&
-           std::ranges::all_of(stage.hud, known) && std::ranges::all_of(stage.hud, sane_field);
 }
 
 }  // namespace
@@ -125,12 +100,12 @@ std::optional<Stage> from_wire(const wire::Stage* stage) {
                         hud->max()};
     };
     const bool fits =
-        read_list(stage->sprites(), max_stage_assets, read.sprites, asset_from_wire) &&
-        read_list(stage->sounds(), max_stage_assets, read.sounds, asset_from_wire) &&
+        read_list(stage->sprites(), max_stage_sprites, read.sprites, asset_from_wire) &&
+        read_list(stage->sounds(), max_stage_sounds, read.sounds, asset_from_wire) &&
         read_list(stage->backdrops(), max_stage_backdrops, read.backdrops, backdrop) &&
         read_list(stage->props(), max_stage_props, read.props, prop) &&
         read_list(stage->hud(), max_hud_values, read.hud, field);
-    if (!fits || !can_be_drawn(read)) return std::nullopt;
+    if (!fits || !flaw_in(read).empty()) return std::nullopt;
     return read;
 }
 

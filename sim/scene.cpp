@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/expect.hpp"
+#include "sim/limits.hpp"
 #include "tickline/math.hpp"
 
 namespace tickline {
@@ -57,10 +58,13 @@ void put_in_order(Scene& scene) {
     expect(scene.players.empty() || scene.players.back().slot < max_players,
            "slots lie below max_players");
     EntityId root = no_entity;
+    std::size_t children = 0;
     for (const Entity& entity : scene.entities) {
         if (entity.parent == no_entity) root = entity.id;
         expect(entity.parent == no_entity || entity.parent == root,
                "a child's id follows its parent's, with only siblings between them");
+        children = entity.parent == no_entity ? 0 : children + 1;
+        expect(children <= max_children, "an entity has at most 15 children");
     }
 }
 

@@ -9,6 +9,7 @@
 
 #include "client/c/mirror.hpp"
 #include "client/udp/udp_client.hpp"
+#include "protocol/wire.hpp"
 
 using tickline::Mirror;
 
@@ -115,6 +116,9 @@ const char* tickline_reason(const tickline_client* client) {
     if (client == nullptr) return "There is no client.";
     return client->link ? client->link->client().reason().c_str() : client->failure.data();
 }
+
+static_assert(TICKLINE_CLOSE_SHUTTING_DOWN ==
+              static_cast<int>(tickline::wire::CloseReason::shutting_down));
 
 int32_t tickline_close_code(const tickline_client* client) {
     if (!is_open(client)) return TICKLINE_NONE;

@@ -69,6 +69,7 @@ Time Host::advance(Time now) {
         for (Room* due : due_) {
             if (auto& room = static_cast<HostedRoom&>(*due); !room.frozen) run_tick(room, now);
         }
+        if (std::exchange(joins_await_tick_, false)) retry_waiting_joins(!refresh_levels_, now);
         publish_counts();
     }
     return schedule_.next().deadline;

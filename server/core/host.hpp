@@ -4,10 +4,10 @@
 #include <set>
 
 #include "protocol/channel/keys.hpp"
+#include "protocol/service.hpp"
 #include "server/core/host_settings.hpp"
 #include "server/core/room.hpp"
 #include "server/core/schedule.hpp"
-#include "server/shell/service.hpp"
 
 namespace tickline {
 
@@ -119,6 +119,7 @@ private:
     void process_join(Session& session, bool levels_are_fresh, Time now);
     [[nodiscard]] std::optional<Farewell> check_request(Session& session);
     [[nodiscard]] std::optional<Farewell> check_new_room(std::string_view name) const;
+    [[nodiscard]] bool dismiss_twin(const JoinRequest& request, HostedRoom& room, Time now);
     [[nodiscard]] std::optional<Farewell> admit(Session& session, HostedRoom& room, Claim claim);
     [[nodiscard]] const Redirect* forwarding_for(std::string_view room, Time now) const;
     void refuse(Session& session, const Farewell& farewell);
@@ -143,6 +144,7 @@ private:
     Schedule schedule_;
     std::vector<Room*> due_;
     std::vector<Session*> waiting_;
+    bool joins_await_tick_ = false;
     std::set<std::string, std::less<>> reserved_;
     std::map<std::string, Forwarding, std::less<>> forwardings_;
     std::optional<Time> drain_deadline_;

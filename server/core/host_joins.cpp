@@ -87,6 +87,8 @@ void Host::process_join(Session& session, bool levels_are_fresh, Time now) {
         return refuse(session, {Reason::cannot_resume, "Your place in the room is gone."});
     }
 
+    if (room != nullptr && dismiss_twin(request, *room, now)) return wait();
+
     Claim claim{occupancy_->clients};
     if (!claim.within(settings_.max_clients) || overloaded_) {
         return refuse(session, {Reason::server_full, "The server is full."});
@@ -107,6 +109,20 @@ void Host::process_join(Session& session, bool levels_are_fresh, Time now) {
     if (const auto refusal = admit(session, *room, std::move(claim))) refuse(session, *refusal);
 }
 
+// A token names one player, so using it again replaces the first. True until that one has left,
+// which takes a step: in a full room or server, only then is there a place.
+bool Host::dismiss_twin(const JoinRequest& request, HostedRoom& room, Time now) {
+    if (!settings_.check_token || request.spectator) return false;
+    const auto twin = std::ranges::find_if(
+        room.players(), [&](const auto& player) { return player->seat.name == request.name; });
+    if (twin == room.players().end()) return false;
+    room.dismiss(**twin, {Reason::replaced, "You have joined on another connection."});
+    room.made_by_join = false;
+    room.wait_for_players_until = now + std::chrono::seconds{1};
+    joins_await_tick_ = true;
+    return true;
+}
+
 std::optional<Farewell> Host::admit(Session& session, HostedRoom& room, Claim claim) {
     JoinRequest& request = session.request;
     const std::string password = std::exchange(request.password, {});
@@ -125,16 +141,6 @@ std::optional<Farewell> Host::admit(Session& session, HostedRoom& room, Claim cl
         return std::nullopt;
     }
 
-    // A token names one player, so using it again must not make a second.
-    if (settings_.check_token) {
-        const auto& players = room.players();
-        const auto twin = std::ranges::find_if(players, [&](const auto& player) {
-            return player->seat.name == request.name && player->presence != Presence::leaving;
-        });
-        if (twin != players.end()) {
-            room.dismiss(**twin, {Reason::replaced, "You have joined on another connection."});
-        }
-    }
     const std::optional<Slot> slot = room.free_slot();
     if (!slot) return Farewell{Reason::room_full, "The room is full."};
     if (request.name.empty()) request.name = fmt::format("Player {}", *slot + 1);

@@ -1,6 +1,7 @@
 #include "server/core/view_sync.hpp"
 
 #include "sim/expect.hpp"
+#include "sim/limits.hpp"
 
 namespace tickline {
 namespace {
@@ -12,7 +13,6 @@ constexpr std::size_t link_shares = 8;
 // A client whose inputs all come late is never compared, and is certainly wrong.
 constexpr Tick max_ticks_unchecked = 30;
 constexpr std::size_t view_part_bytes = max_unreliable_bytes - 80;  // Less the envelope.
-constexpr std::size_t max_view_parts = 32;
 
 }  // namespace
 
@@ -43,7 +43,7 @@ std::size_t ViewSync::check(const Simulation& world, Slot slot, Tick tick,
 void ViewSync::send(Bytes view, Tick tick, Link& link,
                     flatbuffers::FlatBufferBuilder& builder) const {
     const std::size_t parts = (view.size() + view_part_bytes - 1) / view_part_bytes;
-    expect(parts <= max_view_parts, "an exact view takes at most 34 kB");
+    expect(view.size() <= max_view_bytes, "an exact view takes at most 32 KiB");
     for (std::size_t part = 0; part < parts; ++part) {
         const Bytes rest = view.subspan(part * view_part_bytes);
         builder.Clear();

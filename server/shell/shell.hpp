@@ -11,8 +11,8 @@
 #include "protocol/channel/keys.hpp"
 #include "protocol/channel/settings.hpp"
 #include "protocol/channel/stats.hpp"
+#include "protocol/service.hpp"
 #include "protocol/udp/server_socket.hpp"
-#include "server/shell/service.hpp"
 
 namespace tickline {
 

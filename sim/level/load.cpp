@@ -7,6 +7,7 @@
 #include "sim/expect.hpp"
 #include "sim/level/level_file.hpp"
 #include "sim/level/text.hpp"
+#include "sim/limits.hpp"
 
 namespace tickline {
 namespace {
@@ -29,6 +30,9 @@ LoadedLevel load_as_one_of(std::span<const GameType* const> candidates, std::str
         LevelReader root = file.root();
         level = candidates[*chosen]->read_level(root, std::move(text));
         file.reject_unknown_keys();
+    }
+    if (const std::string_view flaw = level ? flaw_in(level->stage()) : ""; !flaw.empty()) {
+        throw TextError{0, fmt::format("clients cannot draw its stage, which has {}", flaw)};
     }
     return {file.has_errors() ? nullptr : level, file.take_diagnostics()};
 } catch (const TextError& error) {

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "sim/level/load.hpp"
+#include "sim/limits.hpp"
 #include "sim/testing/crowd.hpp"
 #include "sim/testing/differences.hpp"
 #include "tickline/testing.hpp"
@@ -170,7 +171,11 @@ private:
 
     Run from_view(const Run& server, Slot slot) {
         Run client{server.world->level().start(0)};
-        if (!client.world->load_view(slot, view_of(server, slot).bytes())) {
+        const StateWriter view = view_of(server, slot);
+        if (view.bytes().size() > max_view_bytes) {
+            throw fault(Kind::broken_rule, fmt::format("slot {}'s view exceeds 32 KiB", slot));
+        }
+        if (!client.world->load_view(slot, view.bytes())) {
             throw fault(Kind::view_not_saved, fmt::format("slot {}'s view does not load", slot));
         }
         compare_views(server, client, slot);
@@ -225,7 +230,6 @@ private:
             }
             throw GameFault{Kind::bad_level, tick_, message};
         }
-        require(Kind::broken_rule, flaw(loaded.level->stage()));
         return loaded.level;
     }
 

@@ -32,15 +32,6 @@ std::string difference(const Scene& left, const Scene& right) {
     return left == right ? "" : "the scene's phase differs";
 }
 
-std::string flaw(const Stage& stage) {
-    const auto known = [&](const auto& item) { return item.sprite < stage.sprites.size(); };
-    if (stage.hud.size() > max_hud_values) return "the stage has more than max_hud_values fields";
-    const bool all_known = std::ranges::all_of(stage.props, known) &&
-                           std::ranges::all_of(stage.backdrops, known) &&
-                           std::ranges::all_of(stage.hud, known);
-    return all_known ? "" : "a prop, backdrop or HUD field has a sprite that the stage lacks";
-}
-
 std::string flaw(const Stage& stage, const Scene& scene, const Events& events) {
     for (const Entity& entity : scene.entities) {
         if (entity.sprite >= stage.sprites.size()) {

@@ -13,7 +13,6 @@ std::string difference(const Events& left, const Events& right);
 std::string difference(const Scene& left, const Scene& right);
 
 // What no client could draw or play.
-std::string flaw(const Stage& stage);
 std::string flaw(const Stage& stage, const Scene& scene, const Events& events);
 
 }  // namespace tickline::testing

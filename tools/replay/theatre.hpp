@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "server/shell/service.hpp"
+#include "protocol/service.hpp"
 #include "tools/replay/playback.hpp"
 
 namespace tickline {

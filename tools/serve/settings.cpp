@@ -32,7 +32,7 @@ std::vector<Option> serve_options(ServeSettings& settings) {
          "The HTTP API's bearer token (default: made and kept in --data)", "TOKEN"},
         {"--token-secret", &s.token_secret, "Admit only joins with a token signed with this",
          "SECRET"},
-        {"--no-record", &s.no_record, "No recordings, and so no recovery or moves"},
+        {"--no-record", &s.no_record, "No recordings, and so no recovery"},
         {"--keep-mb", &s.keep_mb, "Disk space for recordings", "MB", Range{1, 1e9}},
         {"--keep-days", &s.keep_days, "Age at which recordings are deleted", "DAYS",
          Range{0, 36'500}},

@@ -85,8 +85,8 @@ struct Scene {
     bool operator==(const Scene&) const = default;
 };
 
-// Sorts a scene, and throws std::logic_error if it breaks one of the rules above. The host calls
-// it after every pose, so a game may add entities and players in any order.
+// Not public. Sorts a scene, and throws std::logic_error if it breaks one of the rules above. The
+// host calls it after every pose, so a game may add entities and players in any order.
 void put_in_order(Scene& scene);
 
 // Where an entity is drawn once its parent is taken into account.

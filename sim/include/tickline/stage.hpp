@@ -54,8 +54,8 @@ struct HudField {
     bool operator==(const HudField&) const = default;
 };
 
-// The part of the picture that a level fixes. It is sent once, at join. Clients refuse more than
-// 1024 sprites or sounds, 8192 props, 64 backdrops or 8192 pixels a side.
+// The part of the picture that a level fixes. It is sent once, at join. A level is refused if it
+// has more than 1024 sprites, 256 sounds, 8192 props, 64 backdrops or 8192 pixels a side.
 struct Stage {
     std::string title;
     std::uint16_t view_width = 400;

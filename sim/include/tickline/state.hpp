@@ -21,6 +21,7 @@ static_assert(std::endian::native == std::endian::little, "big-endian machines a
 
 using Bytes = std::span<const std::uint8_t>;
 
+// These two are not public.
 std::uint64_t hash_bytes(Bytes bytes);
 
 template <class T>

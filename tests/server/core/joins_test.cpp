@@ -119,10 +119,11 @@ TEST_CASE("a room keeps the password of the join that made it") {
 }
 
 TEST_CASE("a token decides room, name and role, and makes one player at most") {
-    HostRig rig{{.check_token = [](std::string_view token) -> std::variant<Admission, std::string> {
-        if (token == "forged") return "The token is forged.";
-        return Admission{"room", "Grace", token == "watch"};
-    }}};
+    HostRig rig{{.player_limit = 1,
+                 .check_token = [](std::string_view token) -> std::variant<Admission, std::string> {
+                     if (token == "forged") return "The token is forged.";
+                     return Admission{"room", "Grace", token == "watch"};
+                 }}};
     CHECK(rig.join().reason() == CloseReason::denied);
     const NotingLink& forger = rig.join({.token = "forged"});
     REQUIRE(forger.reason() == CloseReason::denied);
@@ -132,8 +133,10 @@ TEST_CASE("a token decides room, name and role, and makes one player at most") {
     const NotingLink& first = rig.join({.token = "play"});
     CHECK(first.welcome().name == "Grace");
     rig.run(1);
-    rig.join({.token = "play"});
-    rig.run(1);
+    const NotingLink& second = rig.join({.token = "play"});
+    rig.run(2);
+    CHECK_FALSE(second.closed);
+    CHECK(second.snapshots == 1);
     CHECK(first.reason() == CloseReason::replaced);
     CHECK(rig.host.inspect("room")->players.size() == 1);
 }

@@ -27,6 +27,7 @@ enum class Bug : std::uint8_t {
     throws,
     names_a_missing_sprite,
     names_a_missing_sound,
+    plays_too_loud,
     divides_by_zero,
 };
 
@@ -66,7 +67,9 @@ struct Walkers {
     static InputLayout input() { return {{"go"}}; }
     static Level read_level(LevelReader&) { return {}; }
     static Stage stage(const Level&) {
-        return {.sprites = {{"shape/disc"}}, .sounds = {{"a"}, {"b"}}};
+        return {.sprites = {{"shape/disc"}},
+                .sounds = {{"a"}, {"b"}},
+                .music_volume = bug == Bug::plays_too_loud ? 2.0F : 0.0F};
     }
     static World start(const Level&, std::uint32_t seed) {
         if (bug == Bug::counts_matches) ++outside;
@@ -180,6 +183,13 @@ TEST_CASE("each bug is caught as what it is, on the tick where it first shows") 
     CHECK(fault->tick == broken.tick);
     CHECK_THAT(fault->message, ContainsSubstring("On tick " + std::to_string(broken.tick) + " "));
     CHECK_THAT(fault->message, ContainsSubstring(broken.says));
+}
+
+TEST_CASE("a stage that clients would refuse is a fault of the level") {
+    const auto fault = check_walkers(Bug::plays_too_loud);
+    REQUIRE(fault);
+    CHECK(fault->kind == Kind::bad_level);
+    CHECK_THAT(fault->message, ContainsSubstring("a music volume"));
 }
 
 TEST_CASE("players leave during the check") {

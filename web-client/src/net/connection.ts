@@ -28,6 +28,7 @@ export class Connection {
     private deadline = 0; // For the socket to speak, or without one, for the next try.
     private givesUpAt: number | undefined;
     private redirects = 0;
+    private watched: number | undefined;
     private readonly timer = setInterval(() => this.update(), updateMs);
 
     // `page` is the address of the server's page, which a move changes.
@@ -38,6 +39,7 @@ export class Connection {
     ) {}
 
     watch(slot: number): void {
+        this.watched = slot;
         this.send(wire.Body.Watch, new wire.WatchT(slot));
     }
 
@@ -98,6 +100,7 @@ export class Connection {
         this.join.ticket = welcome.ticket;
         this.givesUpAt = Infinity;
         this.redirects = 0;
+        if (this.watched !== undefined) this.watch(this.watched);
         this.observer.onWelcome((this.epoch = new Epoch(welcome)));
     }
 

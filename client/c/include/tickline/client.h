@@ -38,6 +38,24 @@ typedef struct tickline_options {
 
 enum { TICKLINE_CONNECTING, TICKLINE_JOINED, TICKLINE_RECONNECTING, TICKLINE_CLOSED };
 
+/* Why a server has closed a client. Later servers may add reasons. */
+enum {
+    TICKLINE_CLOSE_OTHER,
+    TICKLINE_CLOSE_LEFT,
+    TICKLINE_CLOSE_BAD_REQUEST,
+    TICKLINE_CLOSE_DENIED, /* A wrong password or token. */
+    TICKLINE_CLOSE_SERVER_FULL,
+    TICKLINE_CLOSE_ROOM_FULL,
+    TICKLINE_CLOSE_NO_SUCH_ROOM,
+    TICKLINE_CLOSE_NO_SUCH_LEVEL,
+    TICKLINE_CLOSE_DRAINING,
+    TICKLINE_CLOSE_CANNOT_RESUME,
+    TICKLINE_CLOSE_REPLACED, /* The same player has come on another connection. */
+    TICKLINE_CLOSE_KICKED,
+    TICKLINE_CLOSE_ROOM_CLOSED,
+    TICKLINE_CLOSE_SHUTTING_DOWN
+};
+
 /* The TICKLINE_API_VERSION of the library that is loaded. */
 TICKLINE_API uint32_t tickline_api_version(void);
 
@@ -51,7 +69,7 @@ TICKLINE_API void tickline_close(tickline_client* client);
 TICKLINE_API int32_t tickline_poll(tickline_client* client);
 /* Fit to show: why the client is closed or reconnecting. Otherwise empty. */
 TICKLINE_API const char* tickline_reason(const tickline_client* client);
-/* The server's CloseReason (docs/protocol.md), or TICKLINE_NONE if it gave none. */
+/* One of TICKLINE_CLOSE_*, or TICKLINE_NONE if the server gave no reason. */
 TICKLINE_API int32_t tickline_close_code(const tickline_client* client);
 
 /* What the player holds from now on. Bit n is the session's nth button. Axes are clamped to their
