@@ -322,7 +322,14 @@ void MoveSource::finish(StreamId stream, const std::string& error, Time now) {
     const auto ended = errands_.extract(stream);
     const Errand& errand = ended.mapped();
     context_.site.close(stream);
-    if (errand.report) return errand.report(error, errand.there);
+    if (errand.report) {
+        // Behind what has been asked of the room's thread, so that the caller finds that done.
+        return context_.site.in_room(
+            errand.room.value_or(""), [](Host& /*host*/, Time /*now*/) {},
+            [report = errand.report, error, there = errand.there](const std::string&, Time) {
+                report(error, there);
+            });
+    }
     Debts& debts = debts_.at(errand.target);
     debts.next_try = now + (debts.verdicts.empty() ? Duration{inquiry_interval} : redial_time);
 }
