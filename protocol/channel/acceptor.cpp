@@ -83,7 +83,8 @@ private:
     // In two passes, since the second reads what the first has asked for.
     void prepare_to_receive(std::span<const Datagram> batch) {
         for (const Datagram& datagram : batch) {
-            if (const Connection* connection = addressee(datagram)) connection->prepare_to_receive();
+            if (const Connection* connection = addressee(datagram))
+                connection->prepare_to_receive();
         }
         for (const Datagram& datagram : batch) {
             const Connection* connection = addressee(datagram);

@@ -9,7 +9,8 @@
 
 namespace tickline::agones {
 
-// The way to the sidecar. Both calls wait, and throw std::runtime_error with the reason for a failure.
+// The way to the sidecar. Both calls wait, and throw std::runtime_error with the reason for a
+// failure.
 struct Transport {
     std::function<void(const Request&, std::stop_token)> send;
     // Follows the watch for a while. Each new watch starts with the current state.

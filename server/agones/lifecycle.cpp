@@ -63,7 +63,8 @@ std::optional<Request> Lifecycle::next_change(const GameServer& view,
                                               const LocalState& local) const {
     const bool allocated = view.state == "Allocated";
     const bool in_use = local.rooms > 0 || view.rooms > 0;
-    // A recovered or moved room came with no allocation, and only Allocated is safe from scale-down.
+    // A recovered or moved room came with no allocation, and only Allocated is safe from
+    // scale-down.
     if (local.rooms > 0 && is_in_pool(view)) return become_allocated();
 
     const bool retiring = local.draining || view.outdated;

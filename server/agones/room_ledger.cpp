@@ -17,7 +17,8 @@ void RoomLedger::see(const GameServer& server, Time now) {
     } else {
         releasing_ = std::max<std::int64_t>(0, releasing_ + rise);
     }
-    // Only a view this late shows that a release was lost. Time alone does not: the watch may be down.
+    // Only a view this late shows that a release was lost. Time alone does not: the watch may be
+    // down.
     if (now >= release_lost_at_) releasing_ = 0;
 }
 

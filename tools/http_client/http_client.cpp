@@ -93,7 +93,8 @@ private:
 
 void pass_on_lines(std::string& body, const HttpCall& call) {
     std::size_t start = 0;
-    for (std::size_t end = 0; (end = body.find('\n', start)) != std::string::npos; start = end + 1) {
+    for (std::size_t end = 0; (end = body.find('\n', start)) != std::string::npos;
+         start = end + 1) {
         call.on_line(std::string_view{body}.substr(start, end - start));
     }
     body.erase(0, start);

@@ -11,8 +11,8 @@
 #include "server/shell/key_file.hpp"
 #include "tools/cli/stop_signals.hpp"
 #include "tools/paths/admin_access.hpp"
-#include "tools/serve/attachment.hpp"
 #include "tools/serve/agones.hpp"
+#include "tools/serve/attachment.hpp"
 #include "tools/serve/moves.hpp"
 #include "tools/serve/web.hpp"
 
@@ -141,11 +141,7 @@ int serve(Configuration config, const Attachments& attachments) {
 
 Command serve_command(const Games& games) {
     const auto settings = std::make_shared<ServeSettings>();
-    const Attachments attachments{
-        agones_attachment(),
-        moves_attachment(),
-        web_attachment()
-    };
+    const Attachments attachments{agones_attachment(), moves_attachment(), web_attachment()};
     std::vector<Option> options = serve_options(*settings);
     for (const auto& attachment : attachments) {
         std::ranges::move(attachment->options(), std::back_inserter(options));

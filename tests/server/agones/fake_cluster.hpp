@@ -24,7 +24,9 @@ public:
     bool allocate(Time now);  // False if the selectors do not match.
     void mark_outdated(Time now);
 
-    [[nodiscard]] bool accepting() const { return labels_.at("agones.dev/sdk-accepting") == "true"; }
+    [[nodiscard]] bool accepting() const {
+        return labels_.at("agones.dev/sdk-accepting") == "true";
+    }
 
     Duration apply_delay{};
     std::string state = "Scheduled";

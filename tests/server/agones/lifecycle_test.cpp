@@ -26,7 +26,8 @@ struct Pod {
             const bool renews = watching && seen > 0 && now.time_since_epoch() % 30s == 0s;
             if (seen != before || renews) show(seen - 1);
             for (const agones::Request& request : lifecycle.advance(local, now)) {
-                if (answers != Answers::refused && cluster.take(request, now) != 200) ++bad_requests;
+                if (answers != Answers::refused && cluster.take(request, now) != 200)
+                    ++bad_requests;
                 if (answers != Answers::given) lifecycle.failed(request, now);
             }
             local.draining = local.draining || lifecycle.should_drain();

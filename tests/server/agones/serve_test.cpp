@@ -25,7 +25,9 @@ bool allocate(FakeSidecar& sidecar) {
 
 // The second ping from now follows a look at the rooms that began after this call.
 void await_next_report(FakeSidecar& sidecar) {
-    const auto pings = [&] { return sidecar.with([](FakeCluster& now, Time) { return now.pings; }); };
+    const auto pings = [&] {
+        return sidecar.with([](FakeCluster& now, Time) { return now.pings; });
+    };
     const int before = pings();
     REQUIRE(eventually([&] { return pings() >= before + 2; }));
 }
@@ -95,7 +97,8 @@ TEST_CASE("on SIGTERM a room plays on until the deadline") {
 TEST_CASE("a signal ends the wait for a sidecar that never comes") {
     const FakeSidecar sidecar;
     const TempDir data;
-    Process server{{program("tickline"), "serve", "--agones", "--data", data.path(), "--listen", "127.0.0.1:0", "--http", "off"},
+    Process server{{program("tickline"), "serve", "--agones", "--data", data.path(), "--listen",
+                    "127.0.0.1:0", "--http", "off"},
                    {sidecar.environment()}};
     server.await("trying again");
     server.signal(SIGTERM);
