@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "protocol/text.hpp"
 
@@ -70,6 +71,12 @@ Feed::Feed(std::filesystem::path file) : path_(std::move(file)) {
     rewrite_file();
 }
 
+Feed::~Feed() try {
+    if (!file_) rewrite_file();
+} catch (const std::exception&) {
+    return;
+}
+
 void Feed::add(const RoomEvent& event) {
     std::optional<nlohmann::ordered_json> entry = feed_entry_for(event);
     if (!entry) return;
@@ -80,10 +87,8 @@ void Feed::add(const RoomEvent& event) {
         entry->dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
     keep({newest_ + 1, line});
     appended_bytes_ += line.size();
-    if (appended_bytes_ > max_bytes) return rewrite_file();
-    if (file_ && !(file_ << line << '\n' << std::flush)) {
-        spdlog::warn("cannot write {}: events are kept in memory only", path_.string());
-    }
+    if (appended_bytes_ <= max_bytes && file_ << line << '\n' << std::flush) return;
+    if (std::chrono::steady_clock::now() >= retry_at_) rewrite_file();
 }
 
 void Feed::keep(Entry entry) {
@@ -104,8 +109,15 @@ void Feed::rewrite_file() {
     for (const Entry& entry : entries_) file_ << entry.json << '\n';
     std::error_code error;
     if (file_.flush()) std::filesystem::rename(draft, path_, error);
-    if (!file_ || error) spdlog::warn("cannot write {}", path_.string());
     appended_bytes_ = 0;
+    const bool failed_before = std::exchange(retry_at_, {}) != Time{};
+    if (file_ && !error) return;
+
+    file_.close();
+    file_.setstate(std::ios::failbit);
+    std::filesystem::remove(draft, error);
+    retry_at_ = std::chrono::steady_clock::now() + std::chrono::seconds{1};
+    if (!failed_before) spdlog::warn("cannot write {}: events wait in memory", path_.string());
 }
 
 std::string Feed::page(std::uint64_t after, std::size_t limit) const {

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include "protocol/time.hpp"
 #include "server/core/observer.hpp"
 
 namespace tickline {
@@ -22,6 +23,7 @@ public:
 
     // Throws if the file is of a newer format. Lines that are torn or damaged are passed over.
     explicit Feed(std::filesystem::path file);
+    ~Feed();
 
     void add(const RoomEvent& event);
     // The body of GET /v1/events.
@@ -43,6 +45,7 @@ private:
     std::uint64_t newest_ = 0;
     std::ofstream file_;
     std::size_t appended_bytes_ = 0;
+    Time retry_at_{};  // Of a file that has failed.
 };
 
 }  // namespace tickline

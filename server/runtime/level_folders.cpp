@@ -29,8 +29,16 @@ LevelFolders::LevelFolders(Games games, std::vector<fs::path> folders,
     const bool loads =
         (default_file_.empty() || read(default_file_)) && refresh()->find(default_name_);
     if (loads) return;
-    if (!default_file_.empty()) {
-        throw std::runtime_error(fmt::format("the level {} does not load", default_level));
+    std::string faults;
+    for (const auto& [path, file] : files_) {
+        if (default_file_.empty() ? path.stem() != default_name_ : path != default_file_) continue;
+        for (const Diagnostic& diagnostic : load_level_file(games_, path).diagnostics) {
+            faults += '\n' + describe(diagnostic, path.string());
+        }
+    }
+    if (!default_file_.empty() || !faults.empty()) {
+        throw std::runtime_error(
+            fmt::format("the level {} does not load{}", default_level, faults));
     }
     std::string known;
     for (const auto& [name, level] : current_->levels) known += (known.empty() ? "" : ", ") + name;

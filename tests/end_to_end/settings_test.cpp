@@ -31,6 +31,8 @@ TEST_CASE("a wrong setting names itself, shows no secret, and touches nothing") 
         {{"--threads", "0"}, {}, "", "--threads must be a whole number from 1 to 64"},
         {{"--treads", "2"}, {}, "", "did you mean \"--threads\"?"},
         {{"--public-address", "host:99999"}, {}, "", "--public-address"},
+        {{"--level", "nowhere"}, {}, "", "--level: there is no level file or level named nowhere"},
+        {{"--level", "./nowhere.toml"}, {}, "", "--level: the level ./nowhere.toml does not load"},
         {{"--log-level", "loud"}, {}, "", "--log-level"},
         {{"--token-secret", "hunter2"}, {}, "", "--token-secret: needs at least 16"},
         {{"--token-secret", ""}, {}, "", "--token-secret is empty"},

@@ -115,9 +115,9 @@ public:
     void detach() override { agent_.reset(); }
 
 private:
-    void check_move_target(const Configuration& config) const {
+    void check_move_target(Configuration& config) const {
         if (move_to_.empty()) return;
-        if (!config.record) throw UsageError("--agones-move-to: --no-record rules out moves");
+        config.needs_moves = "--agones-move-to";
         try {
             parse_host_port(move_to_);
         } catch (const std::invalid_argument& error) {

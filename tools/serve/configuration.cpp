@@ -36,6 +36,17 @@ const std::string& long_enough(const char* name, const std::string& secret) {
     throw UsageError(fmt::format("{}: needs at least {} characters", name, min_secret_bytes));
 }
 
+// A trial, in silence: the server reads the levels again once its log is set up.
+void check_default_level(const ServerOptions& server) {
+    if (server.default_level.empty()) return;
+    const spdlog::level::level_enum log_level = spdlog::default_logger()->level();
+    spdlog::default_logger()->set_level(spdlog::level::off);
+    from_setting("--level", [&] {
+        const LevelFolders trial{server.games, server.level_folders, server.default_level};
+    });
+    spdlog::default_logger()->set_level(log_level);
+}
+
 HostSettings host_settings(const ServeSettings& settings) {
     HostSettings host{
         .max_rooms = static_cast<std::size_t>(settings.max_rooms),
@@ -94,6 +105,7 @@ Configuration::Configuration(const ServeSettings& settings, const Games& games)
         }
         server.level_folders.emplace_back(folder);
     }
+    check_default_level(server);
 
     if (!settings.public_address.empty()) {
         // Port 0 stands for the bound one.

@@ -20,6 +20,7 @@ struct Configuration {
     std::optional<HostPort> public_address;
     std::optional<Address> http;
     std::string admin_token;
+    std::string needs_moves;  // The flag, if any, that works only with moves.
 };
 
 }  // namespace tickline

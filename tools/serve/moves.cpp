@@ -19,9 +19,12 @@ public:
                  "The TCP address for those moves, if not that of --listen", "HOST:PORT"}};
     }
 
-    void configure(Configuration& /*config*/) override {
+    void configure(Configuration& config) override {
         constexpr std::size_t min_secret_bytes = 16;
         if (secret_.empty()) {
+            if (!config.needs_moves.empty()) {
+                throw UsageError(config.needs_moves + ": needs --move-secret");
+            }
             if (!listen_.empty()) throw UsageError("--move-listen: needs --move-secret");
             return;
         }

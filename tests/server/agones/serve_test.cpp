@@ -94,6 +94,17 @@ TEST_CASE("on SIGTERM a room plays on until the deadline") {
     }));
 }
 
+TEST_CASE("a server that could not move its rooms as told does not start") {
+    FakeSidecar sidecar;
+    sidecar.start();
+    const TempDir data;
+    Process server{{program("tickline"), "serve", "--agones", "--agones-move-to=127.0.0.1:1",
+                    "--data", data.path(), "--listen=127.0.0.1:0", "--http=off"},
+                   {sidecar.environment()}};
+    CHECK(server.wait() == 2);
+    CHECK_THAT(server.err(), ContainsSubstring("--agones-move-to: needs --move-secret"));
+}
+
 TEST_CASE("a signal ends the wait for a sidecar that never comes") {
     const FakeSidecar sidecar;
     const TempDir data;

@@ -200,6 +200,27 @@ TEST_CASE("a drain to another server tells which rooms have moved") {
     CHECK(outcome.at("failed").at(0).at("room") == "stuck");
 }
 
+TEST_CASE("the feed catches up once its file can be written again") {
+    const TempDir folder;
+    const auto file = folder / "events.jsonl";
+    const auto obstacle = folder / "events.jsonl.new";
+    std::filesystem::create_directories(obstacle / "inside");
+    std::optional<Feed> feed{std::in_place, file};
+    feed->add({RoomEvent::Kind::room_opened, "unwritten"});
+    REQUIRE(!std::filesystem::exists(file));
+    std::filesystem::remove_all(obstacle);
+    SECTION("with a later event") {
+        REQUIRE(eventually([&] {
+            feed->add({RoomEvent::Kind::room_opened, "later"});
+            return std::filesystem::exists(file);
+        }));
+    }
+    SECTION("at its end") {
+        feed.reset();
+    }
+    CHECK_THAT(Feed{file}.page(0, 1), ContainsSubstring("unwritten"));
+}
+
 TEST_CASE("the feed survives a crash, and tells a repeated event under the same id") {
     const TempDir folder;
     const auto file = folder / "events.jsonl";

@@ -64,7 +64,7 @@ TEST_CASE_METHOD(LevelsOnDisk, "a default level that does not load stops the sta
     save("good.toml", "");
     save("bad.toml", "screen_count = 100");
     CHECK_THROWS_WITH((LevelFolders{games, {}, folder / "bad.toml"}),
-                      ContainsSubstring("does not load"));
+                      ContainsSubstring("does not load") && ContainsSubstring("screen_count"));
     CHECK_THROWS_WITH((LevelFolders{games, {folder.path()}, "god"}),
                       ContainsSubstring("levels: good"));
 }
