@@ -52,7 +52,8 @@ public:
         if (thread_.joinable()) thread_.join();
     }
 
-    void move(std::optional<std::string> room, std::string target, MoveSource::Report report) {
+    void move(const std::optional<std::string>& room, const std::string& target,
+              const MoveSource::Report& report) {
         asio::post(*io_, [=, this] {
             mover_->source.move(room, target, report, now());
             advance();

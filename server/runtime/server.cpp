@@ -7,7 +7,7 @@
 
 namespace tickline {
 
-Server::Server(ServerOptions options)
+Server::Server(const ServerOptions& options)
     : levels_(options.games, options.level_folders, options.default_level),
       shell_({.listen = options.listen,
               .key = options.key,

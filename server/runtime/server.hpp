@@ -30,7 +30,7 @@ public:
     using Work = std::function<void(Host& host, Time now)>;
 
     // Reads the levels and binds the port. Throws std::runtime_error with a message for the user.
-    explicit Server(ServerOptions options);
+    explicit Server(const ServerOptions& options);
     ~Server();
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;

@@ -87,7 +87,8 @@ TEST_CASE("three threads bear churn while an operator is at work") {
     };
     int visits = 0;
     CHECK(eventually([&] {
-        const std::string room = "visit-" + std::to_string(++visits);
+        visits += 1;
+        const std::string room = "visit-" + std::to_string(visits);
         REQUIRE(hosted.admin({"create", room}).status == 0);
         REQUIRE(hosted.join({.room = room, .name = "Ada"}).state() == ClientState::joined);
         REQUIRE(hosted.admin({"rooms"}).status == 0);

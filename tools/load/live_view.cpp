@@ -67,7 +67,8 @@ void LiveView::say(const std::string& line) {
 void LiveView::show(const Progress& progress) {
     if (terminal_columns() == 0) {
         // A long test must not bury a log.
-        if (++shown_ <= 30 || shown_ % 10 == 0) say(plain_line(progress));
+        ++shown_;
+        if (shown_ <= 30 || shown_ % 10 == 0) say(plain_line(progress));
         return;
     }
     latencies_.push_back(progress.recent.traffic.input_latency.quantile_ms(0.99));

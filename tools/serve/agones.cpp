@@ -37,10 +37,10 @@ agones::Transport sidecar_transport(const std::string& url) {
                       .stop = std::move(stop)});
     };
     // A watch that has died in silence looks like one with no news, so each is given up in time.
-    const auto watch = [url](const auto& on_line, std::stop_token stop) {
+    const auto watch = [url](const auto& on_line, const std::stop_token& stop) {
         call_sidecar({.url = url + std::string(agones::watch_path),
                       .timeout = std::chrono::seconds{30},
-                      .stop = std::move(stop),
+                      .stop = stop,
                       .on_line = on_line});
     };
     return {send, watch};

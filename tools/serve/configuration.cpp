@@ -30,7 +30,7 @@ std::string one_of(const char* name, const std::string& value,
 }
 
 // A secret that is short enough to guess is a mistake, not a choice.
-const std::string& long_enough(const char* name, const std::string& secret) {
+std::string long_enough(const char* name, const std::string& secret) {
     constexpr std::size_t min_secret_bytes = 16;
     if (secret.empty() || secret.size() >= min_secret_bytes) return secret;
     throw UsageError(fmt::format("{}: needs at least {} characters", name, min_secret_bytes));

@@ -64,7 +64,7 @@ TEST_CASE("the largest family arrives under the smallest budget, and a larger on
                                   255,
                                   1,
                                   {1e9F, -1e9F},
-                                  11.0F * id,
+                                  11.0F * static_cast<float>(id),
                                   1e9F});
     }
     SnapshotSource source;
