@@ -21,13 +21,15 @@ function(tickline_compile_rules target)
 endfunction()
 
 # tickline_library(NAME [COLD] [PUBLIC deps...] [PRIVATE deps...]) makes the target tickline_NAME.
-# COLD marks code that no tick runs: it is optimised lightly, which halves its build time.
+# COLD marks code that no tick runs: it is optimised lightly, which halves its build time. Under a
+# sanitizer even that takes three times as long to compile as no optimisation.
 function(tickline_library name)
     cmake_parse_arguments(arg "COLD" "" "PUBLIC;PRIVATE" ${ARGN})
     set(target tickline_${name})
     tickline_folder_sources(sources)
     add_library(${target} STATIC ${sources})
-    tickline_compile_rules(${target} -Wconversion $<$<BOOL:${arg_COLD}>:-Og>)
+    set(lightly $<IF:$<BOOL:${TICKLINE_SANITIZE}>,-O0,-Og>)
+    tickline_compile_rules(${target} -Wconversion $<$<BOOL:${arg_COLD}>:${lightly}>)
     target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
         target_include_directories(${target} PUBLIC

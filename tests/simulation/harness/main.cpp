@@ -1,6 +1,6 @@
 // tickline-soak: the fault simulation, for as long as you like.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
