@@ -48,7 +48,8 @@ public:
     virtual void on_reliable(Link& link, Bytes message, Time now) = 0;
     virtual void on_unreliable(Link& link, Bytes message, Time now) = 0;
     virtual void on_lost(Link& link, Time now) = 0;
-    virtual void prepare_to_receive(const Link& /*link*/) {}  // A hint, for the cache.
+    // A hint for the cache, given with one datagram ahead of the link's and again with none.
+    virtual void prepare_to_receive(const Link& /*link*/, std::size_t /*ahead*/) {}
 
 protected:
     ~LinkHandler() = default;

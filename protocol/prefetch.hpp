@@ -1,7 +1,7 @@
 #pragma once
 
 // With a thousand clients, each one's state has left the cache by the time that its turn comes
-// again. Asking for a whole batch ahead lets the misses overlap.
+// again. Asking for it a little ahead lets the misses overlap with the work on the client before.
 
 #include <cstddef>
 #include <span>

@@ -1,5 +1,6 @@
 #include "protocol/channel/acceptor.hpp"
 
+#include <cstring>
 #include <list>
 #include <unordered_map>
 #include <utility>
@@ -32,8 +33,9 @@ public:
 
     void receive(std::span<const Datagram> batch, Time now) {
         outlet_.now = now;
-        if (batch.size() > 1) prepare_to_receive(batch);
-        for (const Datagram& datagram : batch) {
+        for (; !batch.empty(); batch = batch.subspan(1)) {
+            prepare_to_receive(batch);
+            const Datagram& datagram = batch.front();
             outlet_.stats.datagrams_received.add();
             outlet_.stats.bytes_received.add(datagram.bytes.size());
             if (!datagram.bytes.empty() && (datagram.bytes[0] & sealed_bit) != 0) {
@@ -75,30 +77,32 @@ private:
     using Kind = channel::Kind;
     using Phase = Connection::Phase;
 
+    // Not through read_as(): g++ builds that optional in pieces, and stalls on reading it whole.
     [[nodiscard]] Connection* addressee(const Datagram& datagram) const {
-        const auto id = channel::read_as<ConnectionId>(datagram.bytes);
-        return id ? table_.find(*id) : nullptr;
+        ConnectionId id;
+        if (datagram.bytes.size() < sizeof id) return nullptr;
+        std::memcpy(&id, datagram.bytes.data(), sizeof id);
+        return table_.find(id);
     }
 
-    // In two passes, since the second reads what the first has asked for.
-    void prepare_to_receive(std::span<const Datagram> batch) {
-        for (const Datagram& datagram : batch) {
-            if (const Connection* connection = addressee(datagram))
+    // One step for each of the next three datagrams, since a step reads what the last has fetched.
+    void prepare_to_receive(std::span<const Datagram> waiting) {
+        for (std::size_t ahead = std::min<std::size_t>(waiting.size(), 3); ahead-- > 0;) {
+            const Connection* connection = addressee(waiting[ahead]);
+            if (connection == nullptr) continue;
+            if (ahead == 2) {
                 connection->prepare_to_receive();
-        }
-        for (const Datagram& datagram : batch) {
-            const Connection* connection = addressee(datagram);
-            if (connection != nullptr && connection->phase() == Phase::open) {
-                handler_.prepare_to_receive(*connection);
+            } else if (connection->phase() == Phase::open) {
+                handler_.prepare_to_receive(*connection, ahead);
             }
         }
     }
 
     void receive_sealed(const Datagram& datagram) {
-        const auto id = channel::read_as<ConnectionId>(datagram.bytes);
-        Connection* const connection = id ? table_.find(*id) : nullptr;
+        Connection* const connection = addressee(datagram);
         if (connection == nullptr) {
-            return outlet_.stats.count(id ? Drop::unknown_connection : Drop::malformed);
+            const bool has_id = datagram.bytes.size() >= sizeof(ConnectionId);
+            return outlet_.stats.count(has_id ? Drop::unknown_connection : Drop::malformed);
         }
         const channel::Opened opened = connection->receive(datagram, plaintext_, entropy_);
         if (opened.drop == Drop::overflowed) return lose(*connection, opened.drop);

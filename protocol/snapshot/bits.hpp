@@ -53,7 +53,7 @@ public:
         return value;
     }
     // Exponential Golomb: values below 2^order take order + 1 bits, and each doubling two more.
-    void number(std::uint32_t value, unsigned order) {
+    [[gnu::always_inline]] void number(std::uint32_t value, unsigned order) {
         const std::uint64_t biased = value + (std::uint64_t{1} << order);
         const auto width = static_cast<unsigned>(63 - std::countl_zero(biased));
         const unsigned prefix = width - order + 1;

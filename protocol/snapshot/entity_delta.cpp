@@ -262,14 +262,20 @@ void write_additions(BitWriter& out, Entities base, Entities now, std::uint32_t 
 
 }  // namespace
 
-void write_entities(BitWriter& out, Entities base, Entities now, unsigned age, EntityId first_id) {
-    write_removals(out, base, now);
-    if (write_changes(out, base, now, age) < now.size()) write_additions(out, base, now, first_id);
-    out.flag(false);
+// A local writer stays in registers. The caller's might be overwritten by any byte stored.
+[[gnu::flatten]] void write_entities(BitWriter& out, Entities base, Entities now, unsigned age,
+                                     EntityId first_id) {
+    BitWriter local = out;
+    write_removals(local, base, now);
+    if (write_changes(local, base, now, age) < now.size()) {
+        write_additions(local, base, now, first_id);
+    }
+    local.flag(false);
+    out = local;
 }
 
-void read_entities(BitReader& in, Entities base, std::vector<EntityState>& now, unsigned age,
-                   EntityId first_id) {
+[[gnu::flatten]] void read_entities(BitReader& in, Entities base, std::vector<EntityState>& now,
+                                    unsigned age, EntityId first_id) {
     const std::size_t start = now.size();
     read_removals(in, base, now);
     read_changes(in, std::span{now}.subspan(start), age);

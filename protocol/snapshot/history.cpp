@@ -20,7 +20,7 @@ std::size_t with_headroom(std::size_t size) {
 
 std::int16_t rate_of(std::int32_t moved, std::int32_t ticks) {
     constexpr std::int32_t max_rate = 512 * steps_per_pixel;
-    const std::int32_t rate = ticks == 1 ? moved : moved / ticks;
+    const std::int32_t rate = ticks > 1 ? moved / ticks : moved;  // Dividing is slow, and rare.
     return static_cast<std::int16_t>(std::abs(rate) <= max_rate ? rate : 0);
 }
 
@@ -93,7 +93,8 @@ void History::reserve_for(const Scene& scene) {
     cues_.reserve(usual_cues_per_player * with_headroom(scene.players.size()));
 }
 
-void History::record_entities(const Scene& scene, const Frame& before, Frame& frame) {
+[[gnu::flatten]] void History::record_entities(const Scene& scene, const Frame& before,
+                                               Frame& frame) {
     const auto ticks = static_cast<std::int32_t>(age_of(before.tick));
     frame.entities.resize(scene.entities.size());
     auto out = frame.entities.begin();

@@ -21,10 +21,6 @@ constexpr std::int32_t unheard_rate = 16'000;
 
 constexpr Tick max_ledger_idle_ticks = Tick{5} * ticks_per_second;
 
-std::uint16_t saturated(std::size_t count) {
-    return static_cast<std::uint16_t>(std::min<std::size_t>(count, 0xFFFF));
-}
-
 }  // namespace
 
 void SnapshotStream::start(std::uint32_t epoch, std::uint32_t max_bytes_per_second) {
@@ -123,8 +119,7 @@ SnapshotSent SnapshotStream::send_full(SnapshotSource& source, const snapshot::P
     const Tick known = std::max(first_tick_ - 1, std::min(last_sent_, tick_ - full_cue_ticks));
     const auto cues = history.choose_cues({known, last_sent_, watched_, snapshot::max_full_cues});
     const snapshot::FullSent sent = writer.send(link, epoch_, tick_, personal, cues.cues);
-    return {SnapshotKind::full, static_cast<std::uint8_t>(sent.messages), saturated(deferred),
-            saturated(cues.dropped), static_cast<std::uint32_t>(sent.bytes)};
+    return {SnapshotKind::full, sent.messages, deferred, cues.dropped, sent.bytes};
 }
 
 SnapshotSent SnapshotStream::send_delta(SnapshotSource& source, const snapshot::Personal& personal,
@@ -134,7 +129,7 @@ SnapshotSent SnapshotStream::send_delta(SnapshotSource& source, const snapshot::
                                          min_delta_limit_bytes, max_unreliable_bytes);
     const auto cues = history.choose_cues({std::max(first_tick_ - 1, delta_base_), last_sent_,
                                            watched_, limit / delta_bytes_per_cue});
-    SnapshotSent sent{SnapshotKind::delta, 1, 0, saturated(cues.dropped)};
+    SnapshotSent sent{SnapshotKind::delta, 1, 0, cues.dropped};
     snapshot::BitBuffer buffer;  // NOLINT(*-member-init): only what is written is read.
     snapshot::BitWriter out(buffer.data());
     std::uint32_t digest = history.newest().whole_digest;
@@ -159,12 +154,12 @@ SnapshotSent SnapshotStream::send_delta(SnapshotSource& source, const snapshot::
         last_subset_ = tick_;
         digest = subset.digest;
         sent.kind = SnapshotKind::subset;
-        sent.entities_deferred = saturated(subset.entities_deferred);
+        sent.entities_deferred = subset.entities_deferred;
     }
     out.field(checksum_of(epoch_, tick_, personal, digest), snapshot::checksum_bits);
     expect(!out.overflowed(), "a delta fits in a datagram");
     link.send_unreliable(out.bytes());
-    sent.bytes = static_cast<std::uint32_t>(out.bytes().size());
+    sent.bytes = out.bytes().size();
     return sent;
 }
 

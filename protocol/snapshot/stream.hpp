@@ -13,10 +13,10 @@ enum class SnapshotKind : std::uint8_t { none, full, delta, subset };
 // What one call of SnapshotStream::send did.
 struct SnapshotSent {
     SnapshotKind kind = SnapshotKind::none;  // None: held back for the link's or the budget's sake.
-    std::uint8_t messages = 0;
-    std::uint16_t entities_deferred = 0;  // Left for a later snapshot.
-    std::uint16_t cues_dropped = 0;       // More than a snapshot has room for.
-    std::uint32_t bytes = 0;
+    std::size_t messages = 0;
+    std::size_t entities_deferred = 0;  // Left for a later snapshot.
+    std::size_t cues_dropped = 0;       // More than a snapshot has room for.
+    std::size_t bytes = 0;
 };
 
 // The server's end of one client's snapshots.

@@ -20,7 +20,8 @@ struct SocketStats {
 // A non-blocking UDP socket that works in batches. It belongs to one thread.
 class ServerSocket : public DatagramSink {
 public:
-    static constexpr std::size_t batch_size = 64;
+    // A whole slice of rooms, whose code then stays in the cache between two system calls.
+    static constexpr std::size_t batch_size = 256;
 
     struct Batch {
         std::span<const Datagram> datagrams;  // Valid until the next receive().

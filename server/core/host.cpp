@@ -29,9 +29,9 @@ void Host::on_unreliable(Link& link, Bytes message, Time now) {
     room.receive(session, *inputs, room.slice->deadline, now);
 }
 
-void Host::prepare_to_receive(const Link& link) {
+void Host::prepare_to_receive(const Link& link, std::size_t ahead) {
     const Session& session = context_.sessions.of(link);
-    session.prefetch();
+    if (ahead > 0) return session.prefetch();
     if (session.player != nullptr) session.player->prefetch(session.report.newest_tick + 1);
 }
 

@@ -58,7 +58,7 @@ public:
     void on_reliable(Link& link, Bytes message, Time now) override;
     void on_unreliable(Link& link, Bytes message, Time now) override;
     void on_lost(Link& link, Time now) override;
-    void prepare_to_receive(const Link& link) override;
+    void prepare_to_receive(const Link& link, std::size_t ahead) override;
     Time advance(Time now) override;
     // Suspends the rooms if they have a journal, and tells their clients to keep trying.
     void stop(Time now) override;

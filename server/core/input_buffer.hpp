@@ -26,8 +26,18 @@ public:
 
     // `stepped` is the room's newest tick. The first input for a tick stands, and one further ahead
     // than `depth` is dropped. One that comes late still replaces the input being repeated.
-    void offer(Tick tick, Input input, std::uint32_t view_hash, Tick stepped);
-    Taken take(Tick tick);
+    void offer(Tick tick, const Input& input, std::uint32_t view_hash, Tick stepped);
+    Taken take(Tick tick) {
+        if (const Pending& place = place_of(tick); place.tick == tick) {
+            last_ = place.input;
+            last_tick_ = tick;
+            repeats_ = 0;
+            return {last_, true, place.view_hash};
+        }
+        // The axes stay: a pointer that jumped to the origin would be a move of its own.
+        if (++repeats_ > max_repeats) last_.buttons = 0;
+        return {last_};
+    }
     // Forgets what is pending, at the start of an epoch.
     void restart();
     void prefetch(Tick tick) const {

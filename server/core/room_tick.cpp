@@ -87,9 +87,8 @@ void Room::tick(Time now) {
 
 void Room::prefetch() const {
     for (const auto& player : players_) player->prefetch(tick_);
-    for (const Session* session : audience_) session->prefetch();
+    for (const Session* session : audience_) tickline::prefetch(session);
     snapshots_.prefetch();
-    for (const Session* session : audience_) session->link->prepare_to_send();
 }
 
 void Room::gather_inputs() {
@@ -167,7 +166,10 @@ void Room::pose() {
 
 void Room::broadcast(Time now) {
     HostStats& stats = context_.stats;
-    for (Session* session : audience_) {
+    if (!audience_.empty()) audience_.front()->prepare_to_send();
+    for (std::size_t i = 0; i < audience_.size(); ++i) {
+        if (i + 1 < audience_.size()) audience_[i + 1]->prepare_to_send();
+        Session* const session = audience_[i];
         Link& link = *session->link;
         if (session->player == nullptr && player(session->watched) == nullptr) {
             session->watched = players_.empty() ? no_slot : players_.front()->seat.slot;

@@ -33,6 +33,10 @@ struct Session {
     Claim spectator_claim;
 
     void prefetch() const { tickline::prefetch(this, sizeof(Session) - sizeof(JoinRequest)); }
+    void prepare_to_send() const {
+        prefetch();
+        link->prepare_to_send();
+    }
 };
 
 // A thread's sessions, found from their links in constant time.

@@ -20,7 +20,9 @@ public:
         host_.on_unreliable(link, message, now);
     }
     void on_lost(Link& link, Time now) override { host_.on_lost(link, now); }
-    void prepare_to_receive(const Link& link) override { host_.prepare_to_receive(link); }
+    void prepare_to_receive(const Link& link, std::size_t ahead) override {
+        host_.prepare_to_receive(link, ahead);
+    }
     void stop(Time now) override { host_.stop(now); }
     Time advance(Time now) override;
 

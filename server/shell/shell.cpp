@@ -58,7 +58,7 @@ public:
 
 private:
     // About a millisecond's work. A flood can delay a tick by no more.
-    static constexpr int max_batches_per_turn = 16;
+    static constexpr int max_batches_per_turn = 4;
 
     static Time clock() { return std::chrono::steady_clock::now(); }
 

@@ -60,10 +60,12 @@ class Trial:
 
     def __str__(self) -> str:
         lateness = "" if self.lateness_p99_ms is None else f", {self.lateness_p99_ms:.1f} ms late"
+        failures = "".join(f"; {count} failed: {reason}"
+                           for reason, count in self.report.get("failure_reasons", {}).items())
         return (f"{self.load.peer:<8} {self.report['clients_connected']:>5} clients: "
                 f"{self.cpu_us:5.2f} us, {self.received:.1%} of snapshots, "
                 f"{self.snapshot_bytes:.0f} B, {self.resident_kib[-1] / 1024:.1f} MiB{lateness}; "
-                f"generator {self.report['generator']['cpu_percent']:.0f}%")
+                f"generator {self.report['generator']['cpu_percent']:.0f}%{failures}")
 
 
 @dataclass
