@@ -1,4 +1,4 @@
-"""A program pinned to one core, and what Linux can tell about it."""
+"""A program pinned to some cores, and what Linux can tell about it."""
 
 import os
 import re
@@ -14,7 +14,7 @@ class BenchError(Exception):
 
 
 class Child:
-    def __init__(self, command: list[str], core: int) -> None:
+    def __init__(self, command: list[str], cores: list[int]) -> None:
         self.name = " ".join([Path(command[0]).name, *command[1:2]])
         self._folder = tempfile.TemporaryDirectory(prefix="tickline-bench-")
         self._out, self._err = (Path(self._folder.name, name) for name in ("out", "err"))
@@ -23,7 +23,7 @@ class Child:
         with self._out.open("w") as out, self._err.open("w") as err:
             self._process = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, env=environment,
-                preexec_fn=lambda: os.sched_setaffinity(0, {core}))
+                preexec_fn=lambda: os.sched_setaffinity(0, cores))
         self.pid = self._process.pid
 
     def __enter__(self) -> "Child":

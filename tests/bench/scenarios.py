@@ -79,15 +79,23 @@ def cost(rig: Rig, settings: Settings) -> Iterator[Row]:
 
 @dataclass
 class Search:
-    """Grows by half until a count fails, then bisects to within 5% or a room."""
+    """Grows by half until a count fails, then bisects to within 5% or a room.
+
+    A count fails only at its third try, or one stall of the machine would halve the answer.
+    """
 
     peer: str
     next_clients: int | None
     held: int = 0
     failed: int | None = None
     generator_limited: bool = False
+    tries: int = 0
 
     def note(self, trial: Trial) -> None:
+        self.tries += 1
+        if not trial.holds and self.tries < 3:
+            return
+        self.tries = 0
         if trial.holds:
             self.held = trial.load.clients
         else:
@@ -160,8 +168,10 @@ def scale(rig: Rig, settings: Settings) -> Iterator[Row]:
 
 def big_room(rig: Rig, settings: Settings) -> Iterator[Row]:
     """cost per client in one room of 256, against rooms of 16"""
+    # Decoding 256 players 256 times can take more than a core.
+    flags = ["--threads", "2", "--ramp", "4", "--room-size"]
     small, big = rig.alternate(settings.rounds or 3, [
-        Load("tickline", 256, settings.seconds, load_flags=["--room-size", str(size)])
+        Load("tickline", 256, settings.seconds, [], [*flags, str(size)], generator_on_all_cores=True)
         for size in (ROOM, 256)])
     yield cost_row("CPU, 16 rooms of 16", small)
     yield cost_row("CPU, one room of 256", big)

@@ -29,6 +29,7 @@ class Load:
     seconds: float
     serve_flags: Sequence[str] = ()
     load_flags: Sequence[str] = ()
+    generator_on_all_cores: bool = False
 
 
 @dataclass
@@ -81,7 +82,7 @@ class Rig:
         cores = sorted(os.sched_getaffinity(0))
         if len(cores) < 2:
             raise BenchError("the benchmark needs two cores")
-        self.server_core, self.generator_core = cores[:2]
+        self.cores = cores
         os.sched_setaffinity(0, cores[1:])
 
     def program(self, name: str) -> str:
@@ -95,18 +96,20 @@ class Rig:
         """Starts the load's server, and gives it with its port."""
         with tempfile.TemporaryDirectory(prefix="tickline-bench-") as data:
             if load.peer == "tickline":
+                # No --max-load: the peers turn nobody away either.
                 command = [self.program("tickline"), "serve", "--listen", "127.0.0.1:0",
-                           "--http", "127.0.0.1:0", "--data", data,
+                           "--http", "127.0.0.1:0", "--data", data, "--max-load", "2",
                            *load.serve_flags, *self.serve_flags]
             else:
                 command = [*self._peer_command(load.peer), "serve", str(load.clients)]
-            with Child(command, self.server_core) as server:
+            with Child(command, self.cores[:1]) as server:
                 yield server, server.await_output(r"Listening on.*:(\d+)\n")[1]
 
     def run(self, load: Load) -> Trial:
         reports_lateness = load.peer in ("floor", "enet")
+        cores = self.cores if load.generator_on_all_cores else self.cores[1:2]
         with (self.server(load) as (server, port),
-              Child(self._generator_command(load, server, port), self.generator_core) as generator):
+              Child(self._generator_command(load, server, port), cores) as generator):
             generator.await_output(r"measuring for", 60 + self.warmup_seconds)
             if reports_lateness:
                 server.send(signal.SIGUSR2)

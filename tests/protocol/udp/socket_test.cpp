@@ -65,13 +65,17 @@ TEST_CASE("more than a batch goes both ways, past a send that fails") {
         std::move(listen_udp({.address = {loopback, 0}, .portable = GENERATE(false, true)})[0]);
     CHECK(server->receive().datagrams.empty());
     ClientSocket client{server->local_address()};
-    for (std::uint8_t i = 0; i < 100; ++i) client.send(Payload(i + 1U, i));
-    for (const Arrival& arrival : await_arrivals(*server, 100)) {
+    ClientSocket other{server->local_address()};  // One's default buffer would not hold them all.
+    constexpr std::size_t count = ServerSocket::batch_size + 20;
+    const auto sender = [&](std::size_t i) -> ClientSocket& { return i % 2 == 0 ? client : other; };
+    const auto payload = [](std::size_t i) { return Payload(i + 1, static_cast<std::uint8_t>(i)); };
+    for (std::size_t i = 0; i < count; ++i) sender(i).send(payload(i));
+    for (const Arrival& arrival : await_arrivals(*server, count)) {
         if (arrival.bytes.size() == 10) queue_reply(*server, {0}, {{loopback, 0}});
         queue_reply(*server, arrival.bytes, arrival.route);
     }
     server->flush();
-    for (std::uint8_t i = 0; i < 100; ++i) REQUIRE(await_reply(client) == Payload(i + 1U, i));
+    for (std::size_t i = 0; i < count; ++i) REQUIRE(await_reply(sender(i)) == payload(i));
     CHECK(server->stats().send_errors.get() == 1);
 }
 
