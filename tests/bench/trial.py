@@ -96,7 +96,7 @@ class Rig:
         """Starts the load's server, and gives it with its port."""
         with tempfile.TemporaryDirectory(prefix="tickline-bench-") as data:
             if load.peer == "tickline":
-                # No --max-load: the peers turn nobody away either.
+                # No thread reaches a load of 2, so like the peers it turns nobody away.
                 command = [self.program("tickline"), "serve", "--listen", "127.0.0.1:0",
                            "--http", "127.0.0.1:0", "--data", data, "--max-load", "2",
                            *load.serve_flags, *self.serve_flags]
