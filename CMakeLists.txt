@@ -4,6 +4,7 @@ project(tickline VERSION 0.1.0 LANGUAGES C CXX
 
 option(TICKLINE_CLIENT "Build the SFML client" ${PROJECT_IS_TOP_LEVEL})
 option(TICKLINE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TICKLINE_INSTALL "Add Tickline's files to the installation" ${PROJECT_IS_TOP_LEVEL})
 option(TICKLINE_BENCH "Build the benchmarks" OFF)
 option(TICKLINE_WERROR "Treat warnings as errors" OFF)
 set(TICKLINE_SANITIZE "" CACHE STRING "A value for -fsanitize=")
@@ -22,19 +23,23 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
+# A folder links only to those before it.
 foreach(folder
-        sim sim/testing sim/level sim/script sim/platformer sim/ship
-        protocol protocol/snapshot protocol/channel protocol/udp protocol/recording protocol/token
-        server/core server/journal server/shell server/runtime
-        server/move server/http server/web server/agones
-        client client/udp client/c web-client
-        tools/cli tools/paths tools/http_client
-        tools/levels tools/serve tools/load tools/replay tools/admin tools)
+        base base/toml base/cli base/paths
+        sim sim/level sim/script sim/testing
+        protocol protocol/snapshot protocol/channel protocol/token
+        recording
+        net net/client net/server net/http_client
+        client client/udp client/c
+        server/rooms server/workers server/journal server/move server/http server/admin
+        server/web server/agones server/serve
+        web-client tools/levels tools/load tools/replay tools/admin tools)
     add_subdirectory(${folder})
 endforeach()
 if(TICKLINE_CLIENT)
     add_subdirectory(render-client)
 endif()
+add_subdirectory(games)
 if(TICKLINE_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/plain_text.hpp"
 #include "client/connection.hpp"
 #include "client/epoch.hpp"
 #include "protocol/stage_codec.hpp"
-#include "protocol/text.hpp"
 #include "sim/level/load.hpp"
 
 namespace tickline {

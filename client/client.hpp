@@ -13,7 +13,7 @@
 #include "client/stats.hpp"
 #include "protocol/channel/keys.hpp"
 #include "protocol/channel/settings.hpp"
-#include "protocol/time.hpp"
+#include "protocol/tick_time.hpp"
 #include "tickline/events.hpp"
 #include "tickline/stage.hpp"
 #include "tickline/state.hpp"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/plain_text.hpp"
 #include "protocol/snapshot/decoder.hpp"
-#include "protocol/text.hpp"
 #include "tickline/games.hpp"
 
 namespace tickline {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "protocol/time.hpp"
+#include "base/time.hpp"
 #include "tickline/math.hpp"
 #include "tickline/state.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "protocol/time.hpp"
+#include "protocol/tick_time.hpp"
 
 namespace tickline {
 

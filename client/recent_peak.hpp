@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "protocol/time.hpp"
+#include "base/time.hpp"
 
 namespace tickline {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "protocol/time.hpp"
+#include "protocol/tick_time.hpp"
 
 namespace tickline {
 

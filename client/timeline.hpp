@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "protocol/time.hpp"
+#include "protocol/tick_time.hpp"
 
 namespace tickline {
 

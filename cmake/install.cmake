@@ -2,10 +2,6 @@
 #   server  bin/tickline, the levels and the art
 #   client  bin/tickline-client
 #   dev     headers, libraries and the CMake package
-option(TICKLINE_INSTALL "Add Tickline's files to the installation" ${PROJECT_IS_TOP_LEVEL})
-
-add_library(tickline_game INTERFACE)
-target_link_libraries(tickline_game INTERFACE tickline_sim tickline_level)
 
 # The public targets have the same names in a source tree as in an installed package.
 get_property(libraries GLOBAL PROPERTY tickline_libraries)
@@ -35,7 +31,7 @@ include(CMakePackageConfigHelpers)
 
 # Programs look for ../share/tickline beside their own folder, so these two places are fixed.
 install(TARGETS tickline DESTINATION bin COMPONENT server)
-install(DIRECTORY levels render-client/assets DESTINATION share/tickline COMPONENT server)
+install(DIRECTORY render-client/assets DESTINATION share/tickline COMPONENT server)
 if(TARGET tickline-client)
     install(TARGETS tickline-client DESTINATION bin COMPONENT client)
 endif()

@@ -13,9 +13,30 @@ function(tickline_folder_sources out)
     set(${out} ${sources} PARENT_SCOPE)
 endfunction()
 
+# The source tree is on no include path but the tests'. Each target has a tree of links to its own
+# folder's headers, which passes to the engine's targets that link to it. So nothing can include
+# what it does not link, and a game sees only the headers under include/.
+function(tickline_share_headers target)
+    set(tree ${PROJECT_BINARY_DIR}/headers/${target})
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+    file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.hpp)
+    file(REMOVE_RECURSE ${tree})
+    file(MAKE_DIRECTORY ${tree}/${folder})
+    foreach(header ${headers})
+        file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${header} ${tree}/${header} SYMBOLIC)
+    endforeach()
+    target_include_directories(${target} PRIVATE ${tree} INTERFACE
+        $<BUILD_INTERFACE:$<$<BOOL:$<TARGET_PROPERTY:TICKLINE_SEES_ENGINE>>:${tree}>>)
+endfunction()
+
 function(tickline_compile_rules target)
     target_compile_features(${target} PUBLIC cxx_std_20)
-    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    set_target_properties(${target} PROPERTIES TICKLINE_SEES_ENGINE ON)
+    if(TICKLINE_IN_TESTS)
+        target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    else()
+        tickline_share_headers(${target})
+    endif()
     target_compile_options(${target} PRIVATE -Wall -Wextra ${ARGN}
                            $<$<BOOL:${TICKLINE_WERROR}>:-Werror>)
 endfunction()
@@ -33,6 +54,11 @@ function(tickline_library name)
         set(lightly -O0)
     endif()
     tickline_compile_rules(${target} -Wconversion $<$<BOOL:${arg_COLD}>:${lightly}>)
+    foreach(link ${arg_PUBLIC} ${arg_PRIVATE})
+        if(link MATCHES "^tickline_" AND NOT TARGET ${link} AND NOT TICKLINE_IN_TESTS)
+            message(FATAL_ERROR "${target} may not link to ${link}, which is in a later layer")
+        endif()
+    endforeach()
     target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
         target_include_directories(${target} PUBLIC
@@ -42,9 +68,9 @@ function(tickline_library name)
     set_property(GLOBAL APPEND PROPERTY tickline_libraries ${target})
 endfunction()
 
-# tickline_program(NAME deps...) makes a program of the folder's main.cpp.
-function(tickline_program name)
-    add_executable(${name} main.cpp)
+# tickline_program(NAME SOURCE deps...) makes a program.
+function(tickline_program name source)
+    add_executable(${name} ${source})
     tickline_compile_rules(${name} -Wconversion)
     target_link_libraries(${name} PRIVATE ${ARGN})
 endfunction()

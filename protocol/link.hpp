@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "protocol/address.hpp"
-#include "protocol/time.hpp"
+#include "protocol/tick_time.hpp"
 #include "tickline/state.hpp"
 
 namespace tickline {

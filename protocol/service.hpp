@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/time.hpp"
 #include "protocol/link.hpp"
-#include "protocol/time.hpp"
 
 namespace tickline {
 

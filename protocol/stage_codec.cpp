@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "protocol/text.hpp"
+#include "base/plain_text.hpp"
 #include "sim/limits.hpp"
 
 namespace tickline {

@@ -5,9 +5,7 @@ endif()
 
 tickline_library(window COLD
     PUBLIC tickline_sim
-    PRIVATE tickline_client_udp tickline_level tickline_script tickline_tools_cli
-            tickline_tools_paths sfml-graphics sfml-audio nlohmann_json::nlohmann_json fmt::fmt
+    PRIVATE tickline_client_udp tickline_toml tickline_script tickline_cli
+            tickline_paths sfml-graphics sfml-audio nlohmann_json::nlohmann_json fmt::fmt
             $<TARGET_NAME_IF_EXISTS:PkgConfig::xcb>)
 target_include_directories(tickline_window SYSTEM PRIVATE ${utfcpp_INCLUDE_DIR})
-
-tickline_program(tickline-client tickline_window tickline_platformer tickline_ship)

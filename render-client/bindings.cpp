@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "sim/level/text.hpp"
-#include "sim/level/toml.hpp"
+#include "base/text.hpp"
+#include "base/toml/toml.hpp"
 
 namespace tickline::render {
 namespace {

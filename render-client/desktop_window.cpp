@@ -9,8 +9,8 @@
 #include <thread>
 #include <utility>
 
+#include "base/paths/resources.hpp"
 #include "render-client/viewport.hpp"
-#include "tools/paths/resources.hpp"
 
 namespace tickline::render {
 namespace {

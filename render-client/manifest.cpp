@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "sim/level/text.hpp"
+#include "base/text.hpp"
 
 namespace tickline::render {
 namespace {

@@ -6,13 +6,13 @@
 #include <csignal>
 #include <thread>
 
+#include "base/plain_text.hpp"
+#include "base/text.hpp"
 #include "client/udp/udp_client.hpp"
-#include "protocol/text.hpp"
 #include "render-client/autopilot.hpp"
 #include "render-client/desktop_window.hpp"
 #include "render-client/screen.hpp"
 #include "render-client/speaker.hpp"
-#include "sim/level/text.hpp"
 
 namespace tickline::render {
 namespace {

@@ -4,7 +4,7 @@
 #include <SFML/Graphics/Texture.hpp>
 #include <memory>
 
-#include "protocol/time.hpp"
+#include "base/time.hpp"
 #include "render-client/file_cache.hpp"
 #include "render-client/manifest.hpp"
 

@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <sstream>
 
+#include "base/cli/command.hpp"
+#include "base/paths/resources.hpp"
+#include "base/text.hpp"
 #include "protocol/channel/keys.hpp"
 #include "render-client/display.hpp"
 #include "render-client/play.hpp"
-#include "sim/level/text.hpp"
-#include "tools/cli/command.hpp"
-#include "tools/paths/resources.hpp"
 
 namespace tickline::render {
 namespace {

@@ -1,6 +1,6 @@
 #include "tickline/games.hpp"
 
-#include "sim/expect.hpp"
+#include "tickline/expect.hpp"
 
 namespace tickline {
 

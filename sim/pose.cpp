@@ -1,8 +1,8 @@
-#include "sim/pose.hpp"
+#include "tickline/pose.hpp"
 
 #include <algorithm>
 
-#include "sim/expect.hpp"
+#include "tickline/expect.hpp"
 
 namespace tickline {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/expect.hpp"
 #include "sim/limits.hpp"
+#include "tickline/expect.hpp"
 #include "tickline/math.hpp"
 
 namespace tickline {

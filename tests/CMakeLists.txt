@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+set(TICKLINE_IN_TESTS ON)
 
 # tickline_test(NAME deps...) makes the Catch2 program test_NAME of the folder's sources.
 function(tickline_test name)
@@ -18,4 +19,9 @@ list(REMOVE_ITEM suites CMakeLists.txt)
 foreach(suite ${suites})
     get_filename_component(folder ${suite} DIRECTORY)
     add_subdirectory(${folder})
+endforeach()
+
+file(GLOB game_suites CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ../games/*/tests)
+foreach(suite ${game_suites})
+    add_subdirectory(../${suite} ${suite})
 endforeach()

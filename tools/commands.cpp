@@ -2,12 +2,12 @@
 
 #include <filesystem>
 
+#include "base/cli/command.hpp"
+#include "server/serve/command.hpp"
 #include "tools/admin/command.hpp"
-#include "tools/cli/command.hpp"
 #include "tools/levels/command.hpp"
 #include "tools/load/command.hpp"
 #include "tools/replay/command.hpp"
-#include "tools/serve/command.hpp"
 
 namespace tickline {
 

@@ -1,1 +1,1 @@
-tickline_library(client_udp PUBLIC tickline_client PRIVATE tickline_udp)
+tickline_library(client_udp PUBLIC tickline_client tickline_client_socket)

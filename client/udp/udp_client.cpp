@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <exception>
 
-#include "protocol/udp/client_socket.hpp"
-#include "protocol/udp/host_port.hpp"
+#include "net/client/client_socket.hpp"
+#include "net/host_port.hpp"
 
 namespace tickline {
 namespace {

@@ -1,1 +1,1 @@
-tickline_library(channel PUBLIC tickline_sim PkgConfig::sodium PRIVATE fmt::fmt)
+tickline_library(channel PUBLIC tickline_protocol PkgConfig::sodium PRIVATE fmt::fmt)

@@ -7,7 +7,7 @@
 
 #include "protocol/channel/connection_table.hpp"
 #include "protocol/channel/gate.hpp"
-#include "sim/expect.hpp"
+#include "tickline/expect.hpp"
 
 namespace tickline {
 

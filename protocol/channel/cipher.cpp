@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "sim/expect.hpp"
+#include "tickline/expect.hpp"
 
 namespace tickline::channel {
 namespace {

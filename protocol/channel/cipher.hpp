@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "protocol/prefetch.hpp"
+#include "base/prefetch.hpp"
 #include "tickline/state.hpp"
 
 namespace tickline::channel {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "protocol/time.hpp"
+#include "base/time.hpp"
 
 namespace tickline {
 

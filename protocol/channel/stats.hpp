@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "protocol/counter.hpp"
+#include "base/counter.hpp"
 
 namespace tickline {
 

@@ -2,7 +2,7 @@
 
 #include "protocol/snapshot/quantise.hpp"
 #include "protocol/wire.hpp"
-#include "sim/expect.hpp"
+#include "tickline/expect.hpp"
 
 namespace tickline::snapshot {
 namespace {

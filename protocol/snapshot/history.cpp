@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "protocol/prefetch.hpp"
+#include "base/prefetch.hpp"
 #include "protocol/snapshot/quantise.hpp"
-#include "sim/expect.hpp"
+#include "tickline/expect.hpp"
 
 namespace tickline::snapshot {
 namespace {

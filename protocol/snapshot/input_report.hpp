@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/time.hpp"
+#include "protocol/tick_time.hpp"
 
 namespace tickline {
 

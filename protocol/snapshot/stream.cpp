@@ -1,6 +1,6 @@
 #include "protocol/snapshot/stream.hpp"
 
-#include "sim/expect.hpp"
+#include "tickline/expect.hpp"
 
 namespace tickline {
 namespace {

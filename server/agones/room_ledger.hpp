@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "protocol/time.hpp"
+#include "base/time.hpp"
 #include "server/agones/sidecar.hpp"
 
 namespace tickline::agones {

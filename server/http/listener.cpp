@@ -16,8 +16,8 @@
 #include <set>
 #include <thread>
 
-#include "protocol/udp/host_port.hpp"
-#include "protocol/udp/socket_address.hpp"
+#include "net/host_port.hpp"
+#include "net/socket_address.hpp"
 
 namespace tickline {
 

@@ -1,1 +1,1 @@
-tickline_library(journal PUBLIC tickline_recording PRIVATE fmt::fmt Threads::Threads)
+tickline_library(journal PUBLIC tickline_recording tickline_rooms PRIVATE fmt::fmt Threads::Threads)

@@ -8,7 +8,7 @@
 #include <csignal>
 #include <system_error>
 
-#include "sim/expect.hpp"
+#include "tickline/expect.hpp"
 
 namespace tickline {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-#include "server/core/room_image.hpp"
+#include "server/rooms/room_image.hpp"
 
 namespace tickline {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/recording/source.hpp"
+#include "recording/source.hpp"
 
 namespace tickline {
 

@@ -3,7 +3,7 @@
 #include <deque>
 #include <mutex>
 
-#include "protocol/time.hpp"
+#include "base/time.hpp"
 #include "server/journal/disk.hpp"
 #include "server/journal/settings.hpp"
 

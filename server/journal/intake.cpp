@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "protocol/recording/ticks.hpp"
+#include "recording/ticks.hpp"
 #include "server/journal/crash_witness.hpp"
 
 namespace tickline {

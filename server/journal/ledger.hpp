@@ -6,8 +6,8 @@
 
 #include <map>
 
-#include "protocol/recording/chunk.hpp"
-#include "server/core/room_image.hpp"
+#include "recording/chunk.hpp"
+#include "server/rooms/room_image.hpp"
 
 namespace tickline {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/recording/writer.hpp"
+#include "recording/writer.hpp"
 #include "server/journal/disk.hpp"
 #include "server/journal/layout.hpp"
 #include "server/journal/ledger.hpp"

@@ -11,7 +11,7 @@
 #include <ctime>
 #include <thread>
 
-#include "protocol/text.hpp"
+#include "base/plain_text.hpp"
 
 namespace tickline {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "protocol/recording/replay.hpp"
+#include "recording/replay.hpp"
 #include "server/journal/crash_witness.hpp"
 #include "server/journal/layout.hpp"
 #include "server/journal/ledger.hpp"

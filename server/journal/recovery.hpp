@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "server/core/room_image.hpp"
 #include "server/journal/disk.hpp"
 #include "server/journal/settings.hpp"
+#include "server/rooms/room_image.hpp"
 #include "tickline/games.hpp"
 
 namespace tickline {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/time.hpp"
+#include "protocol/tick_time.hpp"
 #include "server/journal/housekeeper.hpp"
 #include "server/journal/part.hpp"
 #include "server/journal/recovery.hpp"

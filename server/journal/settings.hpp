@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "protocol/counter.hpp"
+#include "base/counter.hpp"
 
 namespace tickline {
 

@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
-#include "protocol/recording/records.hpp"
-#include "server/core/journal.hpp"
+#include "recording/records.hpp"
+#include "server/rooms/journal.hpp"
 
 namespace tickline {
 

@@ -1,2 +1,2 @@
-tickline_library(move COLD PUBLIC tickline_server_core tickline_journal
-                 PRIVATE tickline_level tickline_udp fmt::fmt Boost::headers Threads::Threads)
+tickline_library(move COLD PUBLIC tickline_rooms tickline_journal
+                 PRIVATE tickline_level tickline_net fmt::fmt Boost::headers Threads::Threads)

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "protocol/recording/error.hpp"
-#include "protocol/recording/packing.hpp"
+#include "recording/error.hpp"
+#include "recording/packing.hpp"
 #include "sim/level/load.hpp"
 
 namespace tickline {

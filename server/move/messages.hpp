@@ -13,7 +13,7 @@
 // A verdict (commit or abort) that gets no answer is repeated on new links. Later the source asks
 // now and then (inquiry) whether it still has to redirect the room's name (held, or gone).
 
-#include "server/core/room_image.hpp"
+#include "server/rooms/room_image.hpp"
 #include "tickline/games.hpp"
 
 namespace tickline {

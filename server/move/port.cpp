@@ -11,10 +11,10 @@
 #include <future>
 #include <thread>
 
-#include "protocol/text.hpp"
-#include "protocol/udp/host_port.hpp"
-#include "server/core/secrets.hpp"
+#include "base/plain_text.hpp"
+#include "net/host_port.hpp"
 #include "server/move/mover.hpp"
+#include "server/rooms/secrets.hpp"
 
 namespace tickline {
 

@@ -1,6 +1,6 @@
 #include "server/move/site.hpp"
 
-#include "protocol/recording/packing.hpp"
+#include "recording/packing.hpp"
 
 namespace tickline {
 

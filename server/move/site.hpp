@@ -3,10 +3,10 @@
 #include <functional>
 #include <map>
 
-#include "server/core/host.hpp"
 #include "server/journal/writer.hpp"
 #include "server/move/link.hpp"
 #include "server/move/messages.hpp"
+#include "server/rooms/host.hpp"
 
 namespace tickline {
 

@@ -4,9 +4,9 @@
 
 #include <sstream>
 
-#include "protocol/recording/packing.hpp"
-#include "protocol/text.hpp"
-#include "server/core/secrets.hpp"
+#include "base/plain_text.hpp"
+#include "recording/packing.hpp"
+#include "server/rooms/secrets.hpp"
 
 namespace tickline {
 namespace {

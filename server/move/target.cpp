@@ -4,9 +4,9 @@
 
 #include <sstream>
 
-#include "protocol/recording/error.hpp"
-#include "protocol/recording/packing.hpp"
-#include "protocol/text.hpp"
+#include "base/plain_text.hpp"
+#include "recording/error.hpp"
+#include "recording/packing.hpp"
 
 namespace tickline {
 

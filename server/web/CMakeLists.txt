@@ -1,3 +1,3 @@
-tickline_library(web COLD PUBLIC tickline_http
-                 PRIVATE Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog tickline_udp
+tickline_library(web COLD PUBLIC tickline_http tickline_workers
+                 PRIVATE Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog tickline_net
                          PkgConfig::uriparser)

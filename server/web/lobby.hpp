@@ -3,7 +3,7 @@
 #include <mutex>
 #include <string>
 
-#include "server/runtime/server.hpp"
+#include "server/workers/server.hpp"
 
 namespace tickline {
 

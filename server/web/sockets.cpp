@@ -13,7 +13,7 @@
 #include <thread>
 
 #include "protocol/channel/gate.hpp"
-#include "server/core/join_request.hpp"
+#include "server/rooms/join_request.hpp"
 #include "server/web/web_link.hpp"
 
 namespace tickline {

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "server/http/message.hpp"
-#include "server/runtime/server.hpp"
+#include "server/workers/server.hpp"
 
 namespace tickline {
 

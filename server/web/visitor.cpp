@@ -11,7 +11,7 @@
 #include <charconv>
 #include <sstream>
 
-#include "protocol/udp/host_port.hpp"
+#include "net/host_port.hpp"
 
 namespace tickline {
 namespace {

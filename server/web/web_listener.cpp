@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "protocol/udp/host_port.hpp"
+#include "net/host_port.hpp"
 
 namespace tickline {
 namespace {

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <tuple>
 
-#include "sim/level/text.hpp"
+#include "base/text.hpp"
 
 namespace tickline {
 namespace {

@@ -7,8 +7,8 @@
 #include <set>
 #include <string>
 
+#include "base/toml/toml.hpp"
 #include "sim/level/load.hpp"
-#include "sim/level/toml.hpp"
 #include "tickline/level_reader.hpp"
 
 namespace tickline {

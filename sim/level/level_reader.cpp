@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "sim/level/level_file.hpp"
-#include "sim/level/text.hpp"
 
 namespace tickline {
 namespace {

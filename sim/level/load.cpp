@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "sim/expect.hpp"
+#include "base/text.hpp"
 #include "sim/level/level_file.hpp"
-#include "sim/level/text.hpp"
 #include "sim/limits.hpp"
+#include "tickline/expect.hpp"
 
 namespace tickline {
 namespace {

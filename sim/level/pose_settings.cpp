@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "sim/pose.hpp"
 #include "tickline/level_reader.hpp"
+#include "tickline/pose.hpp"
 
 namespace tickline {
 

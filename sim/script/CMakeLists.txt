@@ -1,1 +1,1 @@
-tickline_library(script COLD PUBLIC tickline_sim PRIVATE tickline_level fmt::fmt)
+tickline_library(script COLD PUBLIC tickline_sim PRIVATE fmt::fmt)

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <optional>
 
-#include "sim/level/text.hpp"
+#include "base/text.hpp"
 
 namespace tickline {
 namespace {

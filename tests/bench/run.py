@@ -51,7 +51,7 @@ def parse_flags() -> argparse.Namespace:
     add("--seconds", type=positive, default=3, metavar="S", help="of each measurement (3)")
     add("--warmup", type=positive, default=1, metavar="S", help="before each measurement (1)")
     add("--soak-seconds", type=positive, default=40, metavar="S", help="of the soak (40)")
-    add("--level", type=Path, default=SOURCE / "levels" / "caldera.toml", metavar="FILE",
+    add("--level", type=Path, default=SOURCE / "games/platformer/levels/caldera.toml", metavar="FILE",
         help="for `bytes` at 100 ms round trip (caldera.toml)")
     add("--serve-flags", type=shlex.split, default=[], metavar="FLAGS",
         help="for `tickline serve`, as in --serve-flags='--no-record'")

@@ -1,4 +1,4 @@
-tickline_test(end_to_end tickline_client_udp tickline_tools_http_client nlohmann_json::nlohmann_json)
+tickline_test(end_to_end tickline_client_udp tickline_http_client nlohmann_json::nlohmann_json)
 add_dependencies(test_end_to_end tickline flood)
 add_test(NAME promtool COMMAND test_end_to_end [promtool])
 set_tests_properties(promtool PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 LABELS once)

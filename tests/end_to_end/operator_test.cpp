@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
+#include "net/http_client/http_client.hpp"
 #include "tests/end_to_end/rig.hpp"
 #include "tests/support/catch.hpp"
-#include "tools/http_client/http_client.hpp"
 
 namespace tickline::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "tests/end_to_end/rig.hpp"
 
-#include "tools/http_client/http_client.hpp"
+#include "net/http_client/http_client.hpp"
 
 namespace tickline::test {
 

@@ -2,9 +2,9 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "net/http_client/http_client.hpp"
 #include "tests/end_to_end/rig.hpp"
 #include "tests/support/catch.hpp"
-#include "tools/http_client/http_client.hpp"
 
 namespace tickline::test {
 namespace {
@@ -84,7 +84,7 @@ TEST_CASE("hostile names stay text in the log, the metrics and file names") {
         CHECK_THAT(hosted.join({.name = name}).reason(), ContainsSubstring("control characters"));
         CHECK_THAT(hosted.join({.room = name}).reason(), ContainsSubstring("control characters"));
     }
-    CHECK_THAT(hosted.join({.level = source_dir() / "levels/ship.toml"}).reason(),
+    CHECK_THAT(hosted.join({.level = levels_dir() / "ship.toml"}).reason(),
                ContainsSubstring("no such level"));
     CHECK_THAT(hosted.metrics(), !ContainsSubstring("escaped"));
 

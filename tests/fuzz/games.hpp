@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/platformer/register.hpp"
-#include "sim/ship/register.hpp"
+#include "games/platformer/register.hpp"
+#include "games/ship/register.hpp"
 
 namespace tickline {
 

@@ -3,12 +3,12 @@
 // What the targets for decrypted messages share. Random bytes almost never pass the FlatBuffers
 // verifier, so these start from real messages and let the input damage them.
 
-#include "server/core/host.hpp"
-#include "sim/expect.hpp"
+#include "server/rooms/host.hpp"
 #include "sim/level/load.hpp"
 #include "tests/fuzz/choices.hpp"
 #include "tests/fuzz/games.hpp"
 #include "tests/support/files.hpp"
+#include "tickline/expect.hpp"
 
 namespace tickline::message_fuzz {
 
@@ -18,7 +18,7 @@ inline HostServices host_services() {
     static const auto levels = [] {
         auto set = std::make_shared<LevelSet>();
         for (const std::string name : level_names) {
-            const auto file = test::source_dir() / "levels" / (name + ".toml");
+            const auto file = test::levels_dir() / (name + ".toml");
             set->levels[name] = load_level_file(fuzzed_games(), file).level;
         }
         set->default_name = level_names[0];

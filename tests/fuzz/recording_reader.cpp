@@ -4,11 +4,11 @@
 //     input  u8 recording, u8 place to seek to, then edits
 //     edit   u8 kind, u8 record, u16 place, u8 count, `count` modulo 16 bytes
 
-#include "protocol/recording/clip.hpp"
-#include "protocol/recording/summary.hpp"
-#include "sim/expect.hpp"
+#include "recording/clip.hpp"
+#include "recording/summary.hpp"
 #include "tests/fuzz/games.hpp"
 #include "tests/support/files.hpp"
+#include "tickline/expect.hpp"
 
 namespace {
 

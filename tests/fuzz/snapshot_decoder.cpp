@@ -4,9 +4,9 @@
 #include <sstream>
 
 #include "protocol/snapshot/decoder.hpp"
-#include "sim/expect.hpp"
 #include "tests/fuzz/choices.hpp"
 #include "tests/support/files.hpp"
+#include "tickline/expect.hpp"
 
 namespace tickline::message_fuzz {
 namespace {

@@ -3,7 +3,7 @@
 #include <set>
 #include <system_error>
 
-#include "protocol/recording/packing.hpp"
+#include "recording/packing.hpp"
 
 namespace tickline::test {
 namespace {

@@ -7,11 +7,11 @@
 #include <cstdio>
 #include <fstream>
 
+#include "base/text.hpp"
+#include "games/platformer/register.hpp"
+#include "games/ship/register.hpp"
 #include "sim/level/load.hpp"
-#include "sim/level/text.hpp"
-#include "sim/platformer/register.hpp"
 #include "sim/script/script.hpp"
-#include "sim/ship/register.hpp"
 
 namespace {
 

@@ -10,7 +10,7 @@ trap 'rm -rf "$work"' EXIT
 
 # Taken from the real build, so that this also fails if the flag is ever lost there.
 contraction=$(grep -o -- '-ffp-contract=[a-z]*' sim/CMakeLists.txt || true)
-flags="-std=c++20 -I. -Isim/include $contraction $*"
+flags="-std=c++20 -I. -Ibase/include -Isim/include $contraction $*"
 
 # The other architecture gets the libraries as headers, which are the same for both.
 arm="aarch64-linux-gnu-g++ -idirafter /usr/include -DFMT_HEADER_ONLY -Wno-psabi"
@@ -24,8 +24,8 @@ declare -A compiler=(
 )
 
 unite() { printf '#include "%s"\n' "${@:2}" >"$work/$1.cpp"; }
-unite rules sim/*.cpp sim/platformer/*.cpp sim/ship/*.cpp
-unite reader sim/level/*.cpp sim/script/*.cpp tests/same_bits/main.cpp
+unite rules sim/*.cpp games/platformer/*.cpp games/ship/*.cpp
+unite reader base/expect.cpp base/text.cpp base/toml/*.cpp sim/level/*.cpp sim/script/*.cpp tests/same_bits/main.cpp
 
 # The file readers do no arithmetic and are slow to compile, so each architecture builds them once.
 {
@@ -39,7 +39,7 @@ unite reader sim/level/*.cpp sim/script/*.cpp tests/same_bits/main.cpp
 play() {
     local emulator=
     [[ $1 == aarch64 ]] && emulator=qemu-aarch64
-    $emulator "$work/$1" "$2" "$work/$3.saved" levels/*.toml
+    $emulator "$work/$1" "$2" "$work/$3.saved" games/*/levels/*.toml
 }
 
 # same WHAT EXPECTED FOUND

@@ -1,4 +1,4 @@
-#include "sim/ship/register.hpp"
+#include "games/ship/register.hpp"
 #include "tests/simulation/common.hpp"
 #include "tests/simulation/harness/machine.hpp"
 

@@ -15,6 +15,10 @@ std::filesystem::path binary_dir() {
     return BINARY_DIR;
 }
 
+std::filesystem::path levels_dir() {
+    return binary_dir() / "share/tickline/levels";
+}
+
 std::filesystem::path reference_dir() {
     constexpr int skipped = 77;
     std::filesystem::path folder = REFERENCE_DIR;

@@ -8,6 +8,7 @@ namespace tickline::test {
 
 std::filesystem::path source_dir();
 std::filesystem::path binary_dir();
+std::filesystem::path levels_dir();  // Those of all the bundled games.
 
 // Third-party traces, levels and vectors. When the build was given none, this ends the program with
 // the status that CTest reports as "skipped", so only suites under tests/reference/ may call it.

@@ -3,7 +3,7 @@ if(NOT TARGET tickline_page)
 endif()
 find_program(TICKLINE_NODE node REQUIRED)
 
-tickline_program(tickline-test-walker tickline_client_udp fmt::fmt)
+tickline_program(tickline-test-walker main.cpp tickline_client_udp fmt::fmt)
 set_target_properties(tickline-test-walker PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 

@@ -1,3 +1,3 @@
-tickline_library(tools_admin COLD
-                 PRIVATE tickline_http tickline_token tickline_tools_http_client
-                         tickline_tools_paths fmt::fmt Boost::headers nlohmann_json::nlohmann_json)
+tickline_library(tools_admin COLD PUBLIC tickline_cli
+                 PRIVATE tickline_http tickline_token tickline_http_client tickline_paths fmt::fmt
+                         Boost::headers nlohmann_json::nlohmann_json)

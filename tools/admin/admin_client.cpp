@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "protocol/text.hpp"
-#include "tools/cli/command.hpp"
-#include "tools/http_client/http_client.hpp"
-#include "tools/paths/admin_access.hpp"
-#include "tools/paths/resources.hpp"
+#include "base/cli/command.hpp"
+#include "base/paths/admin_access.hpp"
+#include "base/paths/resources.hpp"
+#include "base/plain_text.hpp"
+#include "net/http_client/http_client.hpp"
 
 namespace tickline {
 namespace {

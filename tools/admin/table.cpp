@@ -4,7 +4,7 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 
-#include "protocol/text.hpp"
+#include "base/plain_text.hpp"
 
 namespace tickline {
 

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "base/paths/resources.hpp"
 #include "protocol/token/token.hpp"
 #include "tools/admin/command.hpp"
-#include "tools/paths/resources.hpp"
 
 namespace tickline {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iostream>
 
+#include "base/text.hpp"
 #include "sim/level/load.hpp"
-#include "sim/level/text.hpp"
 #include "tools/levels/command.hpp"
 
 namespace tickline {

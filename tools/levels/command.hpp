@@ -2,8 +2,8 @@
 
 // The commands for level authors. `games` has to outlive them.
 
+#include "base/cli/command.hpp"
 #include "tickline/games.hpp"
-#include "tools/cli/command.hpp"
 
 namespace tickline {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "protocol/text.hpp"
+#include "base/plain_text.hpp"
 #include "tools/load/summary.hpp"
 
 namespace tickline::load {

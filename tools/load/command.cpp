@@ -9,15 +9,15 @@
 #include <memory>
 #include <system_error>
 
-#include "protocol/udp/host_port.hpp"
-#include "tools/http_client/http_client.hpp"
+#include "base/paths/resources.hpp"
+#include "net/host_port.hpp"
+#include "net/http_client/http_client.hpp"
 #include "tools/load/capacity.hpp"
 #include "tools/load/named_file.hpp"
 #include "tools/load/report_html.hpp"
 #include "tools/load/report_json.hpp"
 #include "tools/load/run.hpp"
 #include "tools/load/summary.hpp"
-#include "tools/paths/resources.hpp"
 
 namespace tickline::load {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/cli/command.hpp"
+#include "base/cli/command.hpp"
 
 namespace tickline {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "protocol/time.hpp"
+#include "base/time.hpp"
 
 namespace tickline::load {
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdio>
 
-#include "protocol/text.hpp"
+#include "base/plain_text.hpp"
 #include "tools/load/machine.hpp"
 
 namespace tickline::load {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string>
 
-#include "protocol/time.hpp"
+#include "base/time.hpp"
 
 namespace tickline::load {
 

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "sim/level/text.hpp"
+#include "base/text.hpp"
 
 namespace tickline::load {
 

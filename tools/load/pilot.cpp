@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-#include "protocol/recording/error.hpp"
+#include "recording/error.hpp"
 #include "tools/load/named_file.hpp"
 
 namespace tickline::load {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/time.hpp"
+#include "base/time.hpp"
 
 namespace tickline::load {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "protocol/recording/reader.hpp"
+#include "recording/reader.hpp"
 
 namespace tickline::load {
 namespace {

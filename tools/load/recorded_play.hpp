@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/recording/source.hpp"
+#include "recording/source.hpp"
 #include "sim/script/script.hpp"
 
 namespace tickline::load {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "tools/http_client/http_client.hpp"
+#include "net/http_client/http_client.hpp"
 
 namespace tickline::load {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "protocol/text.hpp"
+#include "base/plain_text.hpp"
 
 namespace tickline::load {
 namespace {

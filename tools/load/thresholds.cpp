@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "tools/cli/command.hpp"
+#include "base/cli/command.hpp"
 
 namespace tickline::load {
 namespace {

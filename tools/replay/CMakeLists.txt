@@ -1,3 +1,3 @@
 tickline_library(tools_replay COLD
-                 PUBLIC tickline_recording tickline_snapshot
-                 PRIVATE tickline_journal tickline_server_core tickline_shell fmt::fmt)
+                 PUBLIC tickline_cli tickline_recording tickline_snapshot
+                 PRIVATE tickline_journal tickline_rooms tickline_workers fmt::fmt)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/cli/command.hpp"
 #include "tickline/games.hpp"
-#include "tools/cli/command.hpp"
 
 namespace tickline {
 

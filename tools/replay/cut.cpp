@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "protocol/recording/clip.hpp"
+#include "base/cli/command.hpp"
+#include "recording/clip.hpp"
 #include "server/journal/posix_disk.hpp"
-#include "tools/cli/command.hpp"
 #include "tools/replay/moment.hpp"
 
 namespace tickline {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/cli/command.hpp"
 #include "server/journal/posix_disk.hpp"
-#include "tools/cli/command.hpp"
 #include "tools/replay/moment.hpp"
 
 namespace tickline {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/recording/replay.hpp"
+#include "recording/replay.hpp"
 
 namespace tickline {
 

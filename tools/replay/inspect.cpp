@@ -6,9 +6,9 @@
 #include <chrono>
 #include <ctime>
 
-#include "protocol/recording/summary.hpp"
+#include "base/cli/command.hpp"
+#include "recording/summary.hpp"
 #include "server/journal/posix_disk.hpp"
-#include "tools/cli/command.hpp"
 #include "tools/replay/moment.hpp"
 
 namespace tickline {

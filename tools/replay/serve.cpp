@@ -4,10 +4,10 @@
 
 #include <cstdio>
 
-#include "protocol/udp/host_port.hpp"
-#include "server/shell/shell.hpp"
-#include "tools/cli/command.hpp"
-#include "tools/cli/stop_signals.hpp"
+#include "base/cli/command.hpp"
+#include "base/cli/stop_signals.hpp"
+#include "net/host_port.hpp"
+#include "server/workers/shell.hpp"
 #include "tools/replay/moment.hpp"
 #include "tools/replay/theatre.hpp"
 

@@ -1,7 +1,7 @@
 #include "tools/replay/theatre.hpp"
 
 #include "protocol/snapshot/stream.hpp"
-#include "server/core/welcome.hpp"
+#include "server/rooms/welcome.hpp"
 
 namespace tickline {
 namespace {

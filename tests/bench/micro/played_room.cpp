@@ -2,9 +2,9 @@
 
 #include <stdexcept>
 
+#include "games/platformer/register.hpp"
+#include "games/ship/register.hpp"
 #include "sim/level/load.hpp"
-#include "sim/platformer/register.hpp"
-#include "sim/ship/register.hpp"
 
 namespace tickline::bench {
 

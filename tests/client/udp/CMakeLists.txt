@@ -1,1 +1,1 @@
-tickline_test(client_udp tickline_client_udp tickline_udp tickline_simulation)
+tickline_test(client_udp tickline_client_udp tickline_client_socket tickline_server_socket tickline_simulation)

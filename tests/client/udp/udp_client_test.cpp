@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "protocol/udp/host_port.hpp"
-#include "protocol/udp/server_socket.hpp"
+#include "net/host_port.hpp"
+#include "net/server/server_socket.hpp"
 #include "tests/simulation/harness/match.hpp"
 #include "tests/support/catch.hpp"
 

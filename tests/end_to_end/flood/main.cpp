@@ -10,8 +10,8 @@
 #include <random>
 #include <thread>
 
+#include "net/client/client_socket.hpp"
 #include "protocol/channel/layout.hpp"
-#include "protocol/udp/client_socket.hpp"
 
 namespace tickline::channel {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/expect.hpp"
+#include "tickline/expect.hpp"
 
 namespace tickline::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <sstream>
 
+#include "games/platformer/register.hpp"
 #include "sim/level/load.hpp"
-#include "sim/platformer/register.hpp"
 #include "sim/script/script.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"

@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "protocol/time.hpp"
+#include "base/time.hpp"
 #include "server/agones/sidecar.hpp"
 
 namespace tickline::test {

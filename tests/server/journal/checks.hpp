@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/recording/summary.hpp"
+#include "recording/summary.hpp"
 #include "tests/journal_rig/match.hpp"
 #include "tests/support/catch.hpp"
 

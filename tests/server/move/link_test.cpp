@@ -101,7 +101,7 @@ TEST_CASE("a room arrives whole, and one that is cut short or out of order does 
     const Games games = bundled_games();
     RoomImage image{.charter = {"lobby", 7, 8, 9, false, PasswordVerifier{{1}, {2}}},
                     .level_name = "ship",
-                    .level = load_level_file(games, source_dir() / "levels/ship.toml").level,
+                    .level = load_level_file(games, levels_dir() / "ship.toml").level,
                     .tick = Tick{1} << 40,
                     .rounds = 3,
                     .seats = {{0, "Ada", 1, {3}, {5, {-1, 2, -3, 4}}}, {4, "Bo", 2, {4}}}};

@@ -2,7 +2,7 @@
 
 #include "client/client.hpp"
 #include "protocol/channel/acceptor.hpp"
-#include "server/core/host.hpp"
+#include "server/rooms/host.hpp"
 #include "tests/journal_rig/simulated_store.hpp"
 #include "tests/protocol/channel/heap.hpp"
 #include "tests/simulation/harness/match.hpp"

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "server/http/api.hpp"
+#include "server/admin/api.hpp"
 #include "server/web/web_link.hpp"
 #include "tests/server/web/web_rig.hpp"
 #include "tests/support/catch.hpp"

@@ -2,7 +2,7 @@
 
 #include <arpa/inet.h>
 
-#include "sim/ship/register.hpp"
+#include "games/ship/register.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/process.hpp"
 

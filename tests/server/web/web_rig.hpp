@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/udp/descriptor.hpp"
+#include "net/descriptor.hpp"
 #include "protocol/wire.hpp"
 #include "server/web/web_listener.hpp"
 #include "tests/support/files.hpp"

@@ -1,5 +1,5 @@
-#include "sim/platformer/register.hpp"
-#include "sim/ship/register.hpp"
+#include "games/platformer/register.hpp"
+#include "games/ship/register.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tickline/testing.hpp"
@@ -216,7 +216,7 @@ TEST_CASE("the bundled games pass on every bundled level") {
     Games games;
     add_platformer(games);
     add_ship(games);
-    for (const auto& file : std::filesystem::directory_iterator{test::source_dir() / "levels"}) {
+    for (const auto& file : std::filesystem::directory_iterator{test::levels_dir()}) {
         if (file.path().extension() != ".toml") continue;
         CAPTURE(file.path());
         const auto fault = check_determinism(games, file.path(), {.ticks = 1800});

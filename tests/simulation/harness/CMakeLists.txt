@@ -8,4 +8,4 @@ target_link_libraries(tickline_simulation
                               fmt::fmt)
 
 find_package(CLI11 REQUIRED)
-tickline_program(tickline-soak tickline_simulation CLI11::CLI11 fmt::fmt)
+tickline_program(tickline-soak main.cpp tickline_simulation CLI11::CLI11 fmt::fmt)

@@ -1,6 +1,6 @@
+#include "games/platformer/register.hpp"
+#include "games/ship/register.hpp"
 #include "sim/level/load.hpp"
-#include "sim/platformer/register.hpp"
-#include "sim/ship/register.hpp"
 #include "tests/simulation/harness/match.hpp"
 #include "tests/support/files.hpp"
 
@@ -19,8 +19,7 @@ const Games& games() {
 const LevelSet& bundled_levels() {
     static const LevelSet bundled = [] {
         LevelSet made;
-        for (const auto& file :
-             std::filesystem::directory_iterator{test::source_dir() / "levels"}) {
+        for (const auto& file : std::filesystem::directory_iterator{test::levels_dir()}) {
             if (file.path().extension() != ".toml") continue;
             const LoadedLevel loaded = load_level_file(games(), file.path());
             if (!loaded.level) throw std::runtime_error(file.path().string() + " does not load");

@@ -1,7 +1,7 @@
 #include "tests/simulation/harness/machine.hpp"
 
-#include "protocol/recording/error.hpp"
-#include "protocol/recording/summary.hpp"
+#include "recording/error.hpp"
+#include "recording/summary.hpp"
 
 namespace tickline::simulation {
 namespace {

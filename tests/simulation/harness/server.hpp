@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "protocol/channel/acceptor.hpp"
-#include "server/core/host.hpp"
+#include "server/rooms/host.hpp"
 
 namespace tickline::simulation {
 

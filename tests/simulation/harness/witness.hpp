@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "protocol/snapshot/decoder.hpp"
-#include "server/core/journal.hpp"
+#include "server/rooms/journal.hpp"
 
 namespace tickline::simulation {
 

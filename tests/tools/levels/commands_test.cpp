@@ -66,7 +66,7 @@ TEST_CASE_METHOD(Author, "sim prints a row for each tick") {
 }
 
 TEST_CASE_METHOD(Author, "sim stops at the exit") {
-    const auto levels = test::source_dir() / "levels";
+    const auto levels = test::levels_dir();
     CHECK(run({"sim", "--level", levels / "meadow.toml", "--inputs",
                levels / "scripts/meadow.txt"}) == 0);
     CHECK_THAT(err, ContainsSubstring("The level was completed on tick"));

@@ -1,6 +1,6 @@
+#include "games/platformer/register.hpp"
+#include "games/ship/register.hpp"
 #include "sim/level/load.hpp"
-#include "sim/platformer/register.hpp"
-#include "sim/ship/register.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 
@@ -53,7 +53,7 @@ std::pair<Stage, Scene> played(const std::string& text) {
 
 TEST_CASE("a level saved on Windows loads the same") {
     const std::string name = GENERATE("caldera.toml", "ship.toml");
-    const std::string text = test::read_file(test::source_dir() / "levels" / name);
+    const std::string text = test::read_file(test::levels_dir() / name);
     CHECK((played("\xEF\xBB\xBF" + replaced(text, "\n", "\r\n")) == played(text)));
 }
 

@@ -1,8 +1,8 @@
 #include "tools/load/thresholds.hpp"
 
+#include "base/cli/command.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/tools/load/samples.hpp"
-#include "tools/cli/command.hpp"
 #include "tools/load/capacity.hpp"
 #include "tools/load/summary.hpp"
 

@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "client/udp/udp_client.hpp"
-#include "sim/platformer/register.hpp"
-#include "sim/ship/register.hpp"
+#include "games/platformer/register.hpp"
+#include "games/ship/register.hpp"
 #include "tests/support/process.hpp"
 #include "tickline/games.hpp"
 

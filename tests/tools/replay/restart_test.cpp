@@ -3,7 +3,7 @@
 #include <csignal>
 #include <map>
 
-#include "protocol/recording/summary.hpp"
+#include "recording/summary.hpp"
 #include "server/journal/posix_disk.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/tools/replay/crowd.hpp"

@@ -1,0 +1,1 @@
+tickline_library(base PRIVATE fmt::fmt)

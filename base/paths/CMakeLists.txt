@@ -1,0 +1,1 @@
+tickline_library(paths COLD)

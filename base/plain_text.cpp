@@ -1,0 +1,29 @@
+#include "base/plain_text.hpp"
+
+#include <utf8cpp/utf8.h>
+
+namespace tickline {
+namespace {
+
+bool steers_display(char32_t c) {
+    const bool control = c < 0x20 || (c >= 0x7F && c <= 0x9F);
+    const bool separator_or_override = c >= 0x2028 && c <= 0x202E;
+    const bool isolate = c >= 0x2066 && c <= 0x2069;
+    return control || separator_or_override || isolate;
+}
+
+}  // namespace
+
+bool is_plain_text(std::string_view text) {
+    return printable(text) == text;
+}
+
+std::string printable(std::string_view text) {
+    std::u32string characters = utf8::utf8to32(utf8::replace_invalid(text));
+    for (char32_t& c : characters) {
+        if (steers_display(c)) c = U'\uFFFD';
+    }
+    return utf8::utf32to8(characters);
+}
+
+}  // namespace tickline

@@ -1,0 +1,1 @@
+tickline_library(net PUBLIC tickline_protocol PRIVATE Boost::headers fmt::fmt Threads::Threads)

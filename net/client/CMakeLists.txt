@@ -1,0 +1,1 @@
+tickline_library(client_socket PUBLIC tickline_net)

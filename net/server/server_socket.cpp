@@ -1,0 +1,66 @@
+#include "net/server/server_socket.hpp"
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+#include <stdexcept>
+#include <system_error>
+
+#include "net/host_port.hpp"
+#include "net/posix.hpp"
+#include "net/server/listeners.hpp"
+
+namespace tickline {
+namespace {
+
+std::vector<std::unique_ptr<ServerSocket>> open_listeners(const ListenOptions& options) {
+#ifdef TICKLINE_LINUX_UDP
+    if (!options.portable) return udp::listen_linux(options);
+#endif
+    if (options.count > 1) {
+        throw std::runtime_error("several threads can share a UDP port only with Linux's sockets");
+    }
+    std::vector<std::unique_ptr<ServerSocket>> sockets;
+    sockets.push_back(udp::listen_portable(options));
+    return sockets;
+}
+
+std::string explain_listen_error(std::error_code error) {
+    if (error == std::errc::address_in_use) return "the port is in use; is another server running?";
+    if (error == std::errc::address_not_available) return "that is not an address of this machine";
+    if (error == std::errc::permission_denied) return "not permitted; try a port above 1023";
+    return error.message();
+}
+
+}  // namespace
+
+Address ServerSocket::local_address() const {
+    return udp::bound_address(native_handle());
+}
+
+std::size_t ServerSocket::receive_buffer_bytes() const {
+    int bytes = 0;
+    socklen_t size = sizeof bytes;
+    ::getsockopt(native_handle(), SOL_SOCKET, SO_RCVBUF, &bytes, &size);
+    return static_cast<std::size_t>(bytes);
+}
+
+std::vector<std::unique_ptr<ServerSocket>> listen_udp(const ListenOptions& options) {
+    if (options.count < 1 || options.count > max_workers) {
+        throw std::runtime_error(fmt::format("a server has from 1 to {} threads", max_workers));
+    }
+    try {
+        return open_listeners(options);
+    } catch (const std::system_error& error) {
+        if (options.address.ip == Ip{} && error.code() == std::errc::address_family_not_supported) {
+            ListenOptions without_ipv6 = options;
+            without_ipv6.address.ip = Ip::v4(0, 0, 0, 0);
+            return listen_udp(without_ipv6);
+        }
+        throw std::runtime_error(fmt::format("cannot listen on UDP {}: {}",
+                                             to_string(options.address),
+                                             explain_listen_error(error.code())));
+    }
+}
+
+}  // namespace tickline

@@ -1,0 +1,20 @@
+#include "server/admin/drain.hpp"
+
+namespace tickline {
+
+DrainOutcome drain_to(const Api& api, const std::string& target) {
+    if (!api.locate) throw std::runtime_error("this server cannot move rooms");
+    api.server.drain(never, api.locate(target));
+    DrainOutcome outcome;
+    for (const RoomInfo& room : api.server.rooms()) {
+        try {
+            api.move(room.charter.name, target);
+            outcome.moved.push_back(room.charter.name);
+        } catch (const std::runtime_error& error) {
+            outcome.failed.push_back({room.charter.name, error.what()});
+        }
+    }
+    return outcome;
+}
+
+}  // namespace tickline

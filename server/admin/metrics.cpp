@@ -1,0 +1,202 @@
+#include "server/admin/metrics.hpp"
+
+#include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
+#include <unistd.h>
+
+#include <ctime>
+#include <fstream>
+#include <limits>
+
+namespace tickline {
+namespace {
+
+// Figures are summed over the server's threads.
+class MetricSheet {
+public:
+    explicit MetricSheet(const Server& server) : server_(server) {}
+
+    // A name that ends in _total is a counter, and any other a gauge.
+    MetricSheet& family(const std::string& name, std::string help) {
+        using prometheus::MetricType;
+        families_.push_back({name,
+                             std::move(help),
+                             name.ends_with("_total") ? MetricType::Counter : MetricType::Gauge,
+                             {}});
+        return *this;
+    }
+
+    MetricSheet& value(auto number, const std::string& label = {}, std::string_view is = {}) {
+        prometheus::ClientMetric& metric = families_.back().metric.emplace_back();
+        metric.counter.value = metric.gauge.value = static_cast<double>(number);
+        if (!label.empty()) metric.label.push_back({label, std::string(is)});
+        return *this;
+    }
+
+    std::uint64_t sum(const std::function<std::uint64_t(std::size_t thread)>& read) const {
+        std::uint64_t total = 0;
+        for (std::size_t thread = 0; thread < server_.threads(); ++thread) total += read(thread);
+        return total;
+    }
+    std::uint64_t sum(Counter HostStats::* counter) const {
+        return sum([&](std::size_t i) { return (server_.host(i).stats().*counter).get(); });
+    }
+    std::uint64_t sum(Counter ChannelStats::* counter) const {
+        return sum(
+            [&](std::size_t i) { return (server_.shell().channel_stats(i).*counter).get(); });
+    }
+    std::uint64_t sum(Counter SocketStats::* counter) const {
+        return sum(
+            [&](std::size_t i) { return (server_.shell().socket(i).stats().*counter).get(); });
+    }
+    void total(const std::string& name, std::string help, auto counter) {
+        family("tickline_" + name, std::move(help)).value(sum(counter));
+    }
+
+    void histogram(const std::string& name, std::string help,
+                   const std::function<const DurationHistogram&(const MeteredHost&)>& of) {
+        family(name, std::move(help)).families_.back().type = prometheus::MetricType::Histogram;
+        auto& histogram = families_.back().metric.emplace_back().histogram;
+        const auto& bounds = DurationHistogram::upper_bounds_us;
+        for (std::size_t bucket = 0; bucket <= bounds.size(); ++bucket) {
+            histogram.sample_count +=
+                sum([&](std::size_t i) { return of(server_.host(i)).buckets[bucket].get(); });
+            histogram.bucket.push_back(
+                {histogram.sample_count, bucket < bounds.size()
+                                             ? static_cast<double>(bounds[bucket]) / 1e6
+                                             : std::numeric_limits<double>::infinity()});
+        }
+        const std::uint64_t ns =
+            sum([&](std::size_t i) { return of(server_.host(i)).sum_ns.get(); });
+        histogram.sample_sum = static_cast<double>(ns) / 1e9;
+    }
+
+    [[nodiscard]] std::string text() const {
+        return prometheus::TextSerializer{}.Serialize(families_);
+    }
+
+private:
+    const Server& server_;
+    std::vector<prometheus::MetricFamily> families_;
+};
+
+void add_room_metrics(MetricSheet& sheet, const Server& server) {
+    sheet.histogram("tickline_tick_duration_seconds",
+                    "Time that a thread spent on all its rooms in one tick.",
+                    &MeteredHost::tick_work);
+    sheet.histogram("tickline_tick_lateness_seconds",
+                    "How long after their deadline rooms were stepped.",
+                    [](const MeteredHost& host) -> auto& { return host.stats().tick_lateness; });
+    sheet.family("tickline_thread_load_ratio", "Share of a core that each room thread uses.");
+    for (std::size_t i = 0; i < server.threads(); ++i) {
+        sheet.value(server.host(i).load(), "thread", std::to_string(i));
+    }
+    sheet.family("tickline_draining", "1 while new rooms are refused.").value(server.draining());
+    sheet.total("rooms", "Rooms now.", &HostStats::rooms);
+    sheet.total("clients", "Connected players and spectators.", &HostStats::clients);
+    sheet.total("room_ticks_total", "Steps of all rooms.", &HostStats::room_ticks);
+    sheet.total("skipped_ticks_total", "Steps given up after a stall.", &HostStats::skipped_ticks);
+    sheet.total("failed_rooms_total", "Rooms whose game threw.", &HostStats::failed_rooms);
+    sheet.total("refused_spawns_total", "Entities past a game's cap.", &HostStats::refused_spawns);
+    sheet.total("joins_total", "Joins accepted.", &HostStats::joins);
+    sheet.total("resumes_total", "Resumes accepted.", &HostStats::resumes);
+    sheet.family("tickline_refused_joins_total", "Joins refused or redirected.");
+    for (const wire::CloseReason reason : wire::EnumValuesCloseReason()) {
+        const auto index = static_cast<std::size_t>(reason);
+        sheet.value(
+            sheet.sum([&](std::size_t i) { return server.host(i).stats().refusals[index].get(); }),
+            "reason", wire::EnumNameCloseReason(reason));
+    }
+    sheet
+        .family("tickline_inputs_total", "Players' ticks, by whether their input had come in time.")
+        .value(sheet.sum(&HostStats::inputs_on_time), "timing", "on_time")
+        .value(sheet.sum(&HostStats::inputs_late), "timing", "late");
+    sheet.family("tickline_snapshots_total", "Snapshots sent, or held back for a slow link.");
+    for (std::size_t kind = 0; const char* name : {"held_back", "full", "delta", "subset"}) {
+        sheet.value(
+            sheet.sum([&](std::size_t i) { return server.host(i).stats().snapshots[kind].get(); }),
+            "kind", name);
+        ++kind;
+    }
+    sheet.total("deferred_entities_total", "Entities left for a later snapshot.",
+                &HostStats::entities_deferred);
+    sheet.total("dropped_cues_total", "Sound cues too many or too old to send.",
+                &HostStats::cues_dropped);
+    sheet.total("exact_views_total", "Corrections sent to predicting clients.",
+                &HostStats::exact_views);
+    sheet.family("tickline_dropped_events_total", "Log and feed events lost to a full queue.")
+        .value(server.office().dropped_events());
+}
+
+void add_network_metrics(MetricSheet& sheet, const Server& server) {
+    const Shell& shell = server.shell();
+    sheet.total("received_bytes_total", "UDP payload received.", &ChannelStats::bytes_received);
+    sheet.total("sent_bytes_total", "UDP payload sent.", &ChannelStats::bytes_sent);
+    sheet.total("received_datagrams_total", "Datagrams received.",
+                &ChannelStats::datagrams_received);
+    sheet.total("sent_datagrams_total", "Datagrams sent.", &ChannelStats::datagrams_sent);
+    sheet.total("handshakes_total", "Key agreements.", &ChannelStats::handshakes);
+    sheet.total("retransmissions_total", "Reliable fragments sent again.",
+                &ChannelStats::retransmissions);
+    sheet.total("migrations_total", "Clients' changes of address.", &ChannelStats::migrations);
+    sheet.total("half_open_connections", "Handshakes that await their join.",
+                &ChannelStats::half_open);
+    sheet.family("tickline_wake_ups_total", "Wake-ups of the room threads.")
+        .value(sheet.sum([&](std::size_t i) { return shell.wake_ups(i); }));
+
+    sheet.family("tickline_drops_total", "Datagrams, messages and connections dropped in silence.");
+    for (std::size_t cause = 0; cause < drop_names.size(); ++cause) {
+        sheet.value(
+            sheet.sum([&](std::size_t i) { return shell.channel_stats(i).drops[cause].get(); }),
+            "cause", drop_names[cause]);
+    }
+    sheet
+        .value(sheet.sum([&](std::size_t i) { return shell.socket(i).kernel_drops(); }), "cause",
+               "kernel")
+        .value(sheet.sum(&SocketStats::oversized), "cause", "oversized")
+        .value(sheet.sum(&SocketStats::receive_errors), "cause", "receive_error")
+        .value(sheet.sum(&SocketStats::send_errors), "cause", "send_error")
+        .value(sheet.sum(&HostStats::bad_messages), "cause", "bad_message")
+        .value(sheet.sum(&HostStats::inputs_too_early), "cause", "input_too_early");
+}
+
+void add_journal_metrics(MetricSheet& sheet, JournalStore& store) {
+    const JournalStats& stats = store.stats();
+    const std::chrono::duration<double> lag = store.writer().lag(std::chrono::steady_clock::now());
+    sheet.family("tickline_journal_lag_seconds", "Age of the oldest play not yet written.")
+        .value(lag.count());
+    const auto count = [&](const std::string& name, std::string help, const Counter& counter) {
+        sheet.family("tickline_journal_" + name + "_total", std::move(help)).value(counter.get());
+    };
+    count("written_bytes", "Bytes recorded.", stats.bytes_written);
+    count("write_errors", "Writes that a full or failing disk refused.", stats.write_errors);
+    count("slow_writes", "Times that the disk fell half a second behind.", stats.slow_writes);
+    count("sync_errors", "Failed syncs.", stats.sync_errors);
+    count("gaps", "Gaps in recordings.", stats.gaps);
+    count("lost_ticks", "Ticks in those gaps.", stats.ticks_lost);
+    count("deleted_files", "Recordings deleted for their age or for space.", stats.files_deleted);
+}
+
+void add_process_metrics(MetricSheet& sheet) {
+    sheet.family("process_cpu_seconds_total", "User and system CPU time.")
+        .value(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+    long pages = 0;
+    long resident_pages = 0;
+    if (std::ifstream{"/proc/self/statm"} >> pages >> resident_pages) {
+        sheet.family("process_resident_memory_bytes", "Resident memory.")
+            .value(resident_pages * sysconf(_SC_PAGESIZE));
+    }
+}
+
+}  // namespace
+
+std::string render_metrics(const Server& server, JournalStore* store) {
+    MetricSheet sheet{server};
+    add_room_metrics(sheet, server);
+    add_network_metrics(sheet, server);
+    if (store != nullptr) add_journal_metrics(sheet, *store);
+    add_process_metrics(sheet);
+    return sheet.text();
+}
+
+}  // namespace tickline

@@ -1,0 +1,200 @@
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "base/plain_text.hpp"
+#include "server/admin/api.hpp"
+#include "server/admin/drain.hpp"
+#include "server/admin/metrics.hpp"
+#include "server/admin/request_body.hpp"
+
+namespace tickline {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+HttpResponse json_response(const Json& body, unsigned status = 200) {
+    return {status, body.dump(-1, ' ', false, Json::error_handler_t::replace)};
+}
+
+HttpError no_such_room() {
+    return {404, "There is no room of that name."};
+}
+
+Json room_json(const RoomInfo& room) {
+    Json players = Json::array();
+    for (const RoomInfo::Member& player : room.players) {
+        players.push_back({{"slot", player.slot},
+                           {"id", id_text(player.join_id)},
+                           {"name", player.name},
+                           {"connected", player.connected},
+                           {"score", player.score}});
+    }
+    return {{"name", room.charter.name},     {"id", id_text(room.charter.id)},
+            {"game", room.game->name},       {"rules_version", room.game->rules_version},
+            {"level", room.level_name},      {"tick", room.tick},
+            {"rounds", room.rounds},         {"max_players", room.charter.player_limit},
+            {"listed", room.charter.listed}, {"has_password", room.charter.password.has_value()},
+            {"spectators", room.spectators}, {"players", std::move(players)}};
+}
+
+RoomInfo inspect_or_throw(Server& server, const std::string& name) {
+    auto info = server.ask_room(name, [name](Host& host, Time) { return host.inspect(name); });
+    if (!info) throw no_such_room();
+    return *std::move(info);
+}
+
+std::uint64_t query_number(const RouteCall& call, const std::string& key, std::uint64_t fallback) {
+    const auto found = call.target.query.find(key);
+    if (found == call.target.query.end()) return fallback;
+    const std::string& text = found->second;
+    std::uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc{} || end != text.data() + text.size()) {
+        throw HttpError(400, fmt::format("\"{}\" has to be a whole number.", key));
+    }
+    return number;
+}
+
+HttpResponse get_health(const RouteCall& call) {
+    if (!call.api.server.ticking()) throw HttpError(503, "Ticks are not advancing.");
+    return json_response({{"ok", true}});
+}
+
+HttpResponse get_readiness(const RouteCall& call) {
+    if (call.api.server.draining()) throw HttpError(503, "The server is draining.");
+    return get_health(call);
+}
+
+HttpResponse get_metrics(const RouteCall& call) {
+    return {200, render_metrics(call.api.server, call.api.store),
+            "text/plain; version=0.0.4; charset=utf-8"};
+}
+
+HttpResponse get_server(const RouteCall& call) {
+    const Server& server = call.api.server;
+    return json_response({{"address", call.api.self.address},
+                          {"fingerprint", to_string(fingerprint_of(call.api.self.key))},
+                          {"threads", server.threads()},
+                          {"rooms", server.occupancy().rooms.load()},
+                          {"clients", server.occupancy().clients.load()},
+                          {"draining", server.draining()}});
+}
+
+HttpResponse list_rooms(const RouteCall& call) {
+    Json rooms = Json::array();
+    for (const RoomInfo& room : call.api.server.rooms()) rooms.push_back(room_json(room));
+    return json_response({{"rooms", std::move(rooms)}});
+}
+
+HttpResponse create_room(const RouteCall& call) {
+    const RequestBody body{call.request.body,
+                           {"name", "level", "password", "max_players", "listed"}};
+    const RoomOrder order{body.text("name"), body.text("level"), body.text("password"),
+                          static_cast<std::uint16_t>(body.whole("max_players", 1, max_players, 0)),
+                          body.flag("listed", true)};
+    call.api.server.refresh_levels();
+    const auto [refusal, info] =
+        call.api.server.ask_room(order.name, [order](Host& host, Time now) {
+            auto outcome = host.create_room(order, now);
+            return std::pair{std::move(outcome), host.inspect(order.name)};
+        });
+    if (!refusal) return json_response(room_json(info.value()), 201);
+    const bool is_mistake = refusal->reason == wire::CloseReason::bad_request ||
+                            refusal->reason == wire::CloseReason::no_such_level;
+    const bool is_taken = refusal->reason == wire::CloseReason::other;
+    throw HttpError(is_mistake ? 400 : is_taken ? 409 : 503, refusal->text);
+}
+
+HttpResponse get_room(const RouteCall& call) {
+    return json_response(room_json(inspect_or_throw(call.api.server, call.parameters[0])));
+}
+
+HttpResponse close_room(const RouteCall& call) {
+    const std::string name = call.parameters[0];
+    const std::string reason = printable(
+        RequestBody{call.request.body, {"reason"}}.text("reason", "The host has closed the room."));
+    const auto close = [=](Host& host, Time) { return host.close_room(name, reason); };
+    if (!call.api.server.ask_room(name, close)) throw no_such_room();
+    return json_response({{"ok", true}});
+}
+
+// By id rather than slot: a slot may have a new player by the time that the request arrives.
+HttpResponse kick_player(const RouteCall& call) {
+    const std::string name = call.parameters[0];
+    const std::string reason = printable(
+        RequestBody{call.request.body, {"reason"}}.text("reason", "The host has removed you."));
+    const auto kick = [=, id = call.parameters[1]](Host& host, Time) {
+        const std::optional<RoomInfo> room = host.inspect(name);
+        if (!room) throw no_such_room();
+        return std::ranges::any_of(room->players, [&](const RoomInfo::Member& player) {
+            return id_text(player.join_id) == id && host.kick(name, player.slot, reason);
+        });
+    };
+    if (!call.api.server.ask_room(name, kick)) throw HttpError(404, "The room has no such player.");
+    return json_response({{"ok", true}});
+}
+
+HttpResponse move_room(const RouteCall& call) {
+    const std::string target = RequestBody{call.request.body, {"to"}}.text("to");
+    if (target.empty()) throw HttpError(400, "\"to\" has to name a server as HOST:PORT.");
+    inspect_or_throw(call.api.server, call.parameters[0]);
+    try {
+        return json_response({{"address", call.api.move(call.parameters[0], target).address}});
+    } catch (const std::runtime_error& error) {
+        throw HttpError(502, error.what());
+    }
+}
+
+HttpResponse drain(const RouteCall& call) {
+    constexpr std::int64_t week_seconds = 7 * 24 * 3600;
+    const RequestBody body{call.request.body, {"to", "deadline_seconds"}};
+    const std::chrono::seconds grace{body.whole("deadline_seconds", 0, week_seconds, 600)};
+    const std::string target = body.text("to");
+    Server& server = call.api.server;
+    DrainOutcome outcome;
+    if (target.empty()) {
+        server.drain(std::chrono::steady_clock::now() + grace);
+    } else {
+        try {
+            outcome = drain_to(call.api, target);
+        } catch (const std::runtime_error& error) {
+            throw HttpError(502, error.what());
+        }
+    }
+    Json failed = Json::array();
+    for (const auto& [room, error] : outcome.failed) {
+        failed.push_back({{"room", room}, {"error", error}});
+    }
+    return json_response({{"moved", outcome.moved},
+                          {"failed", std::move(failed)},
+                          {"rooms", server.occupancy().rooms.load()}});
+}
+
+HttpResponse get_events(const RouteCall& call) {
+    constexpr std::uint64_t max_page = 1000;
+    const std::uint64_t limit = std::min(query_number(call, "limit", max_page), max_page);
+    return {200, call.api.feed.page(query_number(call, "after", 0), limit)};
+}
+
+}  // namespace
+
+std::span<const ApiRoute> api_routes() {
+    static constexpr auto routes = std::to_array<ApiRoute>({
+        {"GET", "/healthz", false, get_health},
+        {"GET", "/readyz", false, get_readiness},
+        {"GET", "/metrics", false, get_metrics},
+        {"GET", "/v1/server", true, get_server},
+        {"GET", "/v1/rooms", true, list_rooms},
+        {"POST", "/v1/rooms", true, create_room},
+        {"GET", "/v1/rooms/{room}", true, get_room},
+        {"DELETE", "/v1/rooms/{room}", true, close_room},
+        {"DELETE", "/v1/rooms/{room}/players/{player}", true, kick_player},
+        {"POST", "/v1/rooms/{room}/move", true, move_room},
+        {"POST", "/v1/drain", true, drain},
+        {"GET", "/v1/events", true, get_events},
+    });
+    return routes;
+}
+
+}  // namespace tickline

@@ -1,0 +1,2 @@
+tickline_library(rooms PUBLIC tickline_snapshot tickline_channel
+                 PRIVATE fmt::fmt PkgConfig::sodium)

@@ -1,0 +1,248 @@
+// Who is in a room. Its tick is in room_tick.cpp.
+
+#include "server/rooms/room.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "server/rooms/secrets.hpp"
+#include "tickline/expect.hpp"
+
+namespace tickline {
+namespace {
+
+Slot slot_of(const std::unique_ptr<Player>& player) {
+    return player->seat.slot;
+}
+
+}  // namespace
+
+Room::Room(const RoomImage& image, Occupancy& occupancy, Claim claim, RoomContext& context)
+    : context_(context),
+      world_(image.level->start(image.charter.seed)),
+      tick_(image.tick),
+      rounds_(image.rounds),
+      charter_(image.charter),
+      level_name_(image.level_name),
+      claim_(std::move(claim)) {
+    if (!image.world.empty() && !world_->load(image.world)) {
+        throw std::runtime_error("the game does not accept the saved world");
+    }
+    for (const Seat& seat : image.seats) {
+        expect(
+            seat.slot < max_players && (players_.empty() || slot_of(players_.back()) < seat.slot),
+            "an image's seats are in slot order");
+        players_.push_back(std::make_unique<Player>(
+            Player{.presence = Presence::playing,
+                   .confirmed = true,
+                   .resume_until = tick_ + resume_ticks,
+                   .seat = seat,
+                   .claim = Claim{occupancy.clients},
+                   .inputs = InputBuffer{image.level->game().input.limit(seat.last_input)}}));
+    }
+    if (context_.journal != nullptr) journal_ = context_.journal->open(this->image());
+}
+
+void Room::admit_spectator(Session& session) {
+    attach(session, nullptr);
+}
+
+void Room::admit_player(Session& session, Seat seat, Claim claim) {
+    const auto place = std::ranges::lower_bound(players_, seat.slot, {}, slot_of);
+    Player& player = **players_.insert(place, std::make_unique<Player>());
+    player.seat = std::move(seat);
+    player.claim = std::move(claim);
+    attach(session, &player);
+}
+
+bool Room::resume(Session& session) {
+    const Digest hash = hash_ticket(session.request.ticket);
+    const auto holder = std::ranges::find_if(players_, [&](const auto& player) {
+        return player->seat.ticket_hash == hash && player->presence != Presence::leaving;
+    });
+    if (holder == players_.end()) return false;
+
+    Player& player = **holder;
+    if (Session* old = player.session) {
+        detach(*old);
+        context_.sessions.close(
+            *old, {wire::CloseReason::replaced, "You have resumed on another connection."});
+    }
+    player.confirmed = true;
+    player.address_claim = {};
+    session.request.name = player.seat.name;
+    session.request.spectator = false;
+    attach(session, &player);
+    report(RoomEvent::Kind::resumed, {}, &player.seat);
+    return true;
+}
+
+void Room::attach(Session& session, Player* player) {
+    session.room = this;
+    session.player = player;
+    audience_.push_back(&session);
+    if (player != nullptr) {
+        player->session = &session;
+        session.watched = player->seat.slot;
+        roster_changes_.push_back(player->seat.slot);
+    }
+    start_epoch(session);
+}
+
+void Room::detach(Session& session) {
+    std::erase(audience_, &session);
+    if (session.player != nullptr) session.player->session = nullptr;
+}
+
+void Room::start_epoch(Session& session) {
+    const JoinRequest& request = session.request;
+    session.epoch = context_.next_epoch++;
+    session.predicts = request.predicts(world_->level().game());
+    session.report = {};
+    session.snapshots.start(session.epoch, request.max_bytes_per_second);
+    session.view = ViewSync{session.epoch};
+    session.expected_view_hash = 0;
+    if (session.player != nullptr) session.player->inputs.restart();
+
+    send_welcome(*session.link,
+                 {.epoch = session.epoch,
+                  .room = charter_.name,
+                  .name = request.name,
+                  .slot = session.player != nullptr ? session.player->seat.slot : no_slot,
+                  .ticket = request.ticket,
+                  .tick = tick_,
+                  .level_name = level_name_,
+                  .predicts = session.predicts},
+                 world_->level());
+    std::vector<Slot> everyone(players_.size());
+    std::ranges::transform(players_, everyone.begin(), slot_of);
+    session.link->send_reliable(roster_of(everyone));
+}
+
+std::vector<std::uint8_t> Room::roster_of(std::span<const Slot> slots) const {
+    wire::RosterT roster;
+    for (const Slot slot : slots) {
+        if (const Player* present = player(slot)) {
+            wire::MemberT& member = *roster.members.emplace_back(std::make_unique<wire::MemberT>());
+            member.slot = slot;
+            member.name = present->seat.name;
+            member.connected = present->session != nullptr;
+        } else {
+            roster.left.push_back(slot);
+        }
+    }
+    return encode_message(roster);
+}
+
+void Room::watch(Session& session, Slot slot) {
+    if (session.player == nullptr && player(slot) != nullptr) session.watched = slot;
+}
+
+void Room::dismiss(Session& session, const Farewell& farewell) {
+    Player* const player = session.player;
+    detach(session);
+    context_.sessions.close(session, farewell);
+    if (player != nullptr) release(*player, wire::EnumNameCloseReason(farewell.reason));
+}
+
+void Room::dismiss(Player& player, const Farewell& farewell) {
+    if (player.session != nullptr) return dismiss(*player.session, farewell);
+    release(player, wire::EnumNameCloseReason(farewell.reason));
+}
+
+void Room::lose(Session& session) {
+    Player* const player = session.player;
+    if (player != nullptr) player->address_claim = std::move(session.address_claim);
+    detach(session);
+    context_.sessions.forget(session);
+    if (player == nullptr) return;
+    if (!player->confirmed) return release(*player, "timed_out");
+    player->resume_until = tick_ + resume_ticks;
+    roster_changes_.push_back(player->seat.slot);
+    report(RoomEvent::Kind::disconnected, {}, &player->seat);
+}
+
+void Room::release(Player& player, const std::string& reason) {
+    if (player.presence == Presence::playing) {
+        player.presence = Presence::leaving;
+        report(RoomEvent::Kind::left, reason, &player.seat);
+    } else if (player.presence == Presence::joining) {
+        // The world has never seen it.
+        roster_changes_.push_back(player.seat.slot);
+        std::erase_if(players_, [&](const auto& each) { return each.get() == &player; });
+    }
+}
+
+void Room::end(RoomEnd end, const Farewell& farewell) {
+    for (Session* session : std::exchange(audience_, {})) {
+        context_.sessions.close(*session, farewell);
+    }
+    if (journal_) journal_->on_end(end);
+    if (end == RoomEnd::moved) report(RoomEvent::Kind::room_moved, farewell.text);
+    if (end != RoomEnd::closed) return;
+    for (const auto& player : players_) {
+        if (player->presence != Presence::playing) continue;
+        report(RoomEvent::Kind::left, wire::EnumNameCloseReason(farewell.reason), &player->seat);
+    }
+    report(RoomEvent::Kind::room_closed, farewell.text);
+}
+
+std::size_t Room::spectators() const {
+    return static_cast<std::size_t>(std::ranges::count(audience_, nullptr, &Session::player));
+}
+
+Player* Room::player(Slot slot) const {
+    const auto found = std::ranges::lower_bound(players_, slot, {}, slot_of);
+    return found != players_.end() && slot_of(*found) == slot ? found->get() : nullptr;
+}
+
+std::optional<Slot> Room::free_slot() const {
+    if (players_.size() >= charter_.player_limit) return std::nullopt;
+    Slot slot = 0;
+    while (slot < players_.size() && slot_of(players_[slot]) == slot) ++slot;
+    return slot;
+}
+
+bool Room::settled() const {
+    return std::ranges::all_of(
+        players_, [](const auto& player) { return player->presence == Presence::playing; });
+}
+
+RoomImage Room::image() const {
+    expect(settled(), "an image is taken when no join or leave is pending");
+    StateWriter saved;
+    world_->save(saved);
+    RoomImage image{.charter = charter_,
+                    .level_name = level_name_,
+                    .level = world_->level().shared_from_this(),
+                    .tick = tick_,
+                    .rounds = rounds_,
+                    .world = {saved.bytes().begin(), saved.bytes().end()},
+                    .seats = {}};
+    for (const auto& player : players_) {
+        image.seats.push_back(player->seat);
+        image.seats.back().last_input = player->inputs.last();
+    }
+    return image;
+}
+
+void Room::report(RoomEvent::Kind kind, std::string detail, const Seat* seat) const {
+    if (context_.observer == nullptr) return;
+    RoomEvent event{kind, charter_.name, charter_.id, tick_, std::move(detail)};
+    if (seat != nullptr) {
+        event.player = seat->name;
+        event.join_id = seat->join_id;
+        event.slot = seat->slot;
+    }
+    if (kind == RoomEvent::Kind::round_over) {
+        event.round = rounds_;
+        for (const PlayerResult& result : context_.events.results) {
+            if (const Player* ranked = player(result.slot)) {
+                event.standings.push_back({result, ranked->seat.name, ranked->seat.join_id});
+            }
+        }
+    }
+    context_.observer->on_event(std::move(event));
+}
+
+}  // namespace tickline

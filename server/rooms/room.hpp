@@ -1,0 +1,122 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "server/rooms/input_buffer.hpp"
+#include "server/rooms/journal.hpp"
+#include "server/rooms/level_set.hpp"
+#include "server/rooms/observer.hpp"
+#include "server/rooms/sessions.hpp"
+#include "server/rooms/stats.hpp"
+
+namespace tickline {
+
+// What the rooms of one thread share. Scratch buffers used by all of them stay in the cache.
+struct RoomContext {
+    Journal* journal = nullptr;
+    RoomObserver* observer = nullptr;
+    std::shared_ptr<const LevelSet> levels;
+    Sessions sessions;
+    HostStats stats;
+    std::uint32_t next_epoch = 0;
+
+    std::vector<PlayerInput> inputs;
+    Events events;
+    Scene scene;
+    ViewSync::Scratch view_scratch;
+};
+
+struct Player {
+    Session* session = nullptr;  // Null while the player may resume.
+    Presence presence = Presence::joining;
+    // An unconfirmed player may never have received its ticket, so nothing waits for it to resume.
+    bool confirmed = false;
+    std::int32_t score = 0;  // As last posed.
+    Tick resume_until = 0;
+    Seat seat;
+    Claim claim;
+    Claim address_claim = {};  // Its lost session's, so that a held seat counts against the limit.
+    InputBuffer inputs;
+
+    void prefetch(Tick input_tick) const {
+        tickline::prefetch(this);
+        inputs.prefetch(input_tick);
+    }
+};
+
+// One match: a world, its players and those who watch it.
+class Room {
+public:
+    // The 30 s of outage that a client sits out, and time for its last handshake.
+    static constexpr Tick resume_ticks = 32 * ticks_per_second;
+
+    // Holds the image's players for resuming. Throws if the game cannot load its world.
+    Room(const RoomImage& image, Occupancy& occupancy, Claim claim, RoomContext& context);
+
+    // The session's request says whether it plays. A player's seat takes effect at the next step.
+    void admit_spectator(Session& session);
+    void admit_player(Session& session, Seat seat, Claim claim);
+    // False if no player holds the session's ticket.
+    bool resume(Session& session);
+    // `next_step` is when tick() is due.
+    void receive(Session& session, const wire::Inputs& inputs, Time next_step, Time now);
+    void watch(Session& session, Slot slot);
+    void dismiss(Session& session, const Farewell& farewell);
+    void dismiss(Player& player, const Farewell& farewell);
+    void lose(Session& session);
+
+    // Steps once and sends the result. Whatever the game throws passes through.
+    void tick(Time now);
+    // The last call: tells every client and the journal.
+    void end(RoomEnd end, const Farewell& farewell);
+
+    [[nodiscard]] const RoomCharter& charter() const { return charter_; }
+    [[nodiscard]] const std::string& level_name() const { return level_name_; }
+    [[nodiscard]] const Simulation& world() const { return *world_; }
+    [[nodiscard]] Tick newest_tick() const { return tick_; }
+    [[nodiscard]] std::uint32_t rounds() const { return rounds_; }
+    [[nodiscard]] bool over() const { return over_; }  // By the game's own word.
+    [[nodiscard]] const std::vector<std::unique_ptr<Player>>& players() const { return players_; }
+    [[nodiscard]] std::size_t spectators() const;
+    [[nodiscard]] Player* player(Slot slot) const;
+    [[nodiscard]] std::optional<Slot> free_slot() const;
+    // No join or leave waits for the next step. Only then is there an image.
+    [[nodiscard]] bool settled() const;
+    [[nodiscard]] RoomImage image() const;
+
+    void report(RoomEvent::Kind kind, std::string detail = {}, const Seat* seat = nullptr) const;
+
+private:
+    void attach(Session& session, Player* player);
+    void detach(Session& session);
+    void start_epoch(Session& session);
+    void release(Player& player, const std::string& reason);
+    [[nodiscard]] std::vector<std::uint8_t> roster_of(std::span<const Slot> slots) const;
+
+    void prefetch() const;
+    void gather_inputs();
+    void remove_leavers();
+    void finish_round();
+    void change_level();
+    void announce_roster();
+    void pose();
+    void broadcast(Time now);
+
+    RoomContext& context_;
+    std::unique_ptr<Simulation> world_;
+    std::unique_ptr<RoomJournal> journal_;
+    Tick tick_;
+    std::vector<std::unique_ptr<Player>> players_;  // By ascending slot.
+    std::vector<Session*> audience_;                // Connected players and spectators.
+    std::vector<Slot> roster_changes_;
+    SnapshotSource snapshots_;
+    std::uint32_t rounds_;
+    bool over_ = false;
+    RoomCharter charter_;
+    std::string level_name_;
+    Claim claim_;
+};
+
+}  // namespace tickline

@@ -1,0 +1,27 @@
+#pragma once
+
+// Tickets and passwords, of which a server stores only hashes.
+
+#include <string_view>
+
+#include "protocol/channel/keys.hpp"
+#include "server/rooms/room_image.hpp"
+
+namespace tickline {
+
+using Ticket = std::array<std::uint8_t, 16>;
+
+Digest hash_ticket(Bytes ticket);
+
+// Salted but fast, since joins are checked between ticks.
+PasswordVerifier make_verifier(std::string_view password, Entropy& entropy);
+bool password_matches(const PasswordVerifier& verifier, std::string_view password);
+
+template <class Value>
+Value draw(Entropy& entropy) {
+    std::array<std::uint8_t, sizeof(Value)> bytes{};
+    entropy.fill(bytes);
+    return std::bit_cast<Value>(bytes);
+}
+
+}  // namespace tickline

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "base/prefetch.hpp"
+#include "protocol/snapshot/stream.hpp"
+#include "server/rooms/join_request.hpp"
+#include "server/rooms/occupancy.hpp"
+#include "server/rooms/view_sync.hpp"
+#include "server/rooms/welcome.hpp"
+
+namespace tickline {
+
+class Room;
+struct Player;
+
+// One link, from its join until it closes. What a tick touches comes first.
+struct Session {
+    Link* link = nullptr;
+    Room* room = nullptr;      // Null while the join waits.
+    Player* player = nullptr;  // Null for a spectator.
+    std::uint32_t epoch = 0;
+    Slot watched = no_slot;
+    bool predicts = false;
+    std::uint32_t expected_view_hash = 0;
+    InputReport report;
+    SnapshotStream snapshots;
+    ViewSync view;
+
+    JoinRequest request;
+    Claim address_claim;
+    Claim spectator_claim;
+
+    void prefetch() const { tickline::prefetch(this, sizeof(Session) - sizeof(JoinRequest)); }
+    void prepare_to_send() const {
+        prefetch();
+        link->prepare_to_send();
+    }
+};
+
+// A thread's sessions, found from their links in constant time.
+class Sessions {
+public:
+    Session& open(Link& link, JoinRequest request);
+    Session& of(const Link& link) { return *sessions_[link.session]; }
+    // Both destroy the session, so its room must have let go of it first.
+    void close(Session& session, const Farewell& farewell);
+    void forget(Session& session);
+
+    [[nodiscard]] std::size_t size() const { return sessions_.size() - free_.size(); }
+
+private:
+    std::vector<std::unique_ptr<Session>> sessions_;
+    std::vector<std::uint32_t> free_;
+};
+
+}  // namespace tickline

@@ -1,0 +1,40 @@
+#include "server/rooms/welcome.hpp"
+
+#include "protocol/stage_codec.hpp"
+
+namespace tickline {
+
+void send_welcome(Link& link, const WelcomeFields& fields, const Level& level) {
+    wire::WelcomeT welcome;
+    welcome.epoch = fields.epoch;
+    welcome.room = fields.room;
+    welcome.name = fields.name;
+    welcome.role = fields.slot == no_slot ? wire::Role::spectator : wire::Role::player;
+    welcome.slot = fields.slot;
+    welcome.ticket.assign(fields.ticket.begin(), fields.ticket.end());
+    welcome.tick = fields.tick;
+    welcome.rules = std::make_unique<wire::RulesT>();
+    welcome.rules->game = level.game().name;
+    welcome.rules->version = level.game().rules_version;
+    welcome.input = to_wire(level.game().input);
+    welcome.level_name = fields.level_name;
+    if (fields.predicts) welcome.level.assign(level.text().begin(), level.text().end());
+    welcome.stage = to_wire(level.stage());
+    link.send_reliable(encode_message(welcome));
+}
+
+void close_link(Link& link, const Farewell& farewell) {
+    wire::CloseT close;
+    close.reason = farewell.reason;
+    close.text = farewell.text;
+    if (const auto& redirect = farewell.redirect) {
+        close.redirect = std::make_unique<wire::RedirectT>();
+        close.redirect->address = redirect->address;
+        close.redirect->key.assign(redirect->key.begin(), redirect->key.end());
+        close.redirect->web_url = redirect->web_url;
+    }
+    link.send_reliable(encode_message(close));
+    link.close();
+}
+
+}  // namespace tickline

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "net/host_port.hpp"
+#include "server/journal/store.hpp"
+#include "server/serve/settings.hpp"
+#include "server/workers/logging.hpp"
+#include "server/workers/server.hpp"
+
+namespace tickline {
+
+// The settings as each part of the server wants them.
+struct Configuration {
+    // Throws a UsageError that names the setting at fault. Nothing has been touched by then.
+    Configuration(const ServeSettings& settings, const Games& games);
+
+    LogOptions log;
+    StoreOptions store;
+    bool record = true;
+    ServerOptions server;  // Without the key and the journal, which come from the data folder.
+    std::optional<HostPort> public_address;
+    std::optional<Address> http;
+    std::string admin_token;
+    std::string needs_moves;  // The flag, if any, that works only with moves.
+};
+
+}  // namespace tickline

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/cli/command.hpp"
+#include "protocol/channel/settings.hpp"
+#include "server/journal/settings.hpp"
+#include "server/rooms/host_settings.hpp"
+
+namespace tickline {
+
+// The settings of `serve`, in the types that flags have. docs/hosting.md describes each.
+struct ServeSettings {
+    std::string listen = ":7777";
+    std::string public_address;
+    std::string http = "127.0.0.1:7778";
+    std::string data;
+    std::string level;
+    std::vector<std::string> level_folders;
+    std::int64_t threads = 1;
+
+    std::int64_t max_rooms = static_cast<std::int64_t>(HostSettings{}.max_rooms);
+    std::int64_t max_clients = static_cast<std::int64_t>(HostSettings{}.max_clients);
+    std::int64_t max_players = HostSettings{}.player_limit;
+    std::int64_t max_name_bytes = static_cast<std::int64_t>(HostSettings{}.max_name_bytes);
+    std::int64_t max_clients_per_address =
+        static_cast<std::int64_t>(HostSettings{}.max_clients_per_address);
+    std::int64_t handshakes_per_address = HandshakeLimits{}.per_source_per_second;
+    bool limit_loopback = false;
+    double max_load = 0.9;
+    bool no_create_on_join = false;
+
+    std::string admin_token;
+    std::string token_secret;
+
+    bool no_record = false;
+    std::int64_t keep_mb = static_cast<std::int64_t>(Retention{}.max_bytes >> 20);
+    double keep_days = 30;
+
+    std::string log_format = "text";
+    std::string log_level = "info";
+};
+
+std::vector<Option> serve_options(ServeSettings& settings);
+
+}  // namespace tickline

@@ -1,0 +1,119 @@
+#include "server/workers/server.hpp"
+
+#include <algorithm>
+#include <latch>
+
+#include "server/workers/event_log.hpp"
+
+namespace tickline {
+
+Server::Server(const ServerOptions& options)
+    : levels_(options.games, options.level_folders, options.default_level),
+      shell_({.listen = options.listen,
+              .key = options.key,
+              .limits = options.handshakes,
+              .worker_for = [threads = options.listen.count](
+                                Bytes join) { return thread_of_join(join, threads); }}),
+      office_(options.listen.count, {.on_event =
+                                         [this](const RoomEvent& event) {
+                                             log_event(event);
+                                             for (const auto& listener : listeners_)
+                                                 listener(event);
+                                         },
+                                     .refresh_levels = [this] { refresh_levels(); }}) {
+    const std::shared_ptr<const LevelSet> levels = levels_.refresh();
+    for (std::size_t thread = 0; thread < options.listen.count; ++thread) {
+        HostServices services{.levels = levels,
+                              .entropy = Entropy::from_system(),
+                              .journal = options.journal,
+                              .observer = &office_.observer(thread),
+                              .occupancy = occupancy_,
+                              .refresh_levels = [this] { office_.request_levels(); }};
+        hosts_.push_back(
+            std::make_unique<MeteredHost>(options.host, std::move(services), options.max_load));
+    }
+}
+
+Server::~Server() {
+    shell_.stop();
+}
+
+void Server::subscribe(std::function<void(const RoomEvent&)> listener) {
+    listeners_.push_back(std::move(listener));
+}
+
+void Server::start() {
+    std::vector<Service*> services;
+    services.reserve(hosts_.size());
+    for (const auto& host : hosts_) services.push_back(host.get());
+    shell_.start(services);
+}
+
+void Server::stop(RoomEnd end) {
+    if (end == RoomEnd::closed) {
+        const auto done = std::make_shared<std::latch>(std::ssize(hosts_));
+        for (std::size_t thread = 0; thread < threads(); ++thread) {
+            post(thread, [done](Host& host, Time now) {
+                host.shut_down(now);
+                done->count_down();
+            });
+        }
+        done->wait();
+    }
+    shell_.stop();
+}
+
+void Server::post(std::size_t thread, Work work) {
+    shell_.post(thread, [&host = hosts_[thread]->host(), work = std::move(work)](Time now) {
+        work(host, now);
+    });
+}
+
+void Server::post_to_room(std::string_view room, Work work) {
+    post(thread_of_room(room, threads()), std::move(work));
+}
+
+std::vector<RoomInfo> Server::rooms() {
+    // A few at a time, so that no tick waits behind a long list.
+    constexpr std::size_t rooms_at_once = 32;
+    std::vector<RoomInfo> all;
+    for (std::size_t thread = 0; thread < threads(); ++thread) {
+        const auto names = std::make_shared<const std::vector<std::string>>(
+            ask(thread, [](Host& host, Time) { return host.room_names(); }));
+        for (std::size_t first = 0; first < names->size(); first += rooms_at_once) {
+            std::vector<RoomInfo> some = ask(thread, [names, first](Host& host, Time) {
+                std::vector<RoomInfo> found;
+                for (std::size_t i = first; i < std::min(first + rooms_at_once, names->size());
+                     ++i) {
+                    if (auto info = host.inspect((*names)[i])) found.push_back(std::move(*info));
+                }
+                return found;
+            });
+            std::ranges::move(some, std::back_inserter(all));
+        }
+    }
+    std::ranges::sort(all, {}, [](const RoomInfo& info) -> auto& { return info.charter.name; });
+    return all;
+}
+
+void Server::drain(Time deadline, const std::optional<Redirect>& successor) {
+    draining_ = true;
+    for (std::size_t thread = 0; thread < threads(); ++thread) {
+        post(thread, [=](Host& host, Time) { host.drain(deadline, successor); });
+    }
+}
+
+bool Server::ticking() const {
+    const Time now = std::chrono::steady_clock::now();
+    return std::ranges::all_of(hosts_, [&](const auto& host) { return host->ticking(now); });
+}
+
+void Server::refresh_levels() {
+    const std::scoped_lock lock(levels_mutex_);
+    const std::shared_ptr<const LevelSet> levels = levels_.refresh();
+    for (std::size_t thread = 0; thread < threads(); ++thread) {
+        post(thread, [levels](Host& host, Time now) { host.set_levels(levels, now); });
+    }
+}
+
+}  // namespace tickline

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <filesystem>
+#include <future>
+#include <mutex>
+
+#include "server/workers/level_folders.hpp"
+#include "server/workers/metered_host.hpp"
+#include "server/workers/office.hpp"
+#include "server/workers/shell.hpp"
+
+namespace tickline {
+
+struct ServerOptions {
+    Games games;
+    ListenOptions listen;  // A thread for each of `listen.count`.
+    KeyPair key;
+    HostSettings host = {};
+    HandshakeLimits handshakes = {};
+    double max_load = 0.9;
+    std::vector<std::filesystem::path> level_folders = {};
+    std::string default_level = {};
+    Journal* journal = nullptr;  // Outlives the server. Without it nothing is recorded.
+};
+
+// Hosts on their threads behind one UDP port. The HTTP API, the web listener and moves attach to
+// it.
+class Server {
+public:
+    using Work = std::function<void(Host& host, Time now)>;
+
+    // Reads the levels and binds the port. Throws std::runtime_error with a message for the user.
+    explicit Server(const ServerOptions& options);
+    ~Server();
+    Server(const Server&) = delete;
+    Server& operator=(const Server&) = delete;
+
+    // Before start(). The listener runs on the office's thread, and must outlive the server.
+    void subscribe(std::function<void(const RoomEvent&)> listener);
+    void start();
+    // Suspends the rooms for the next server, or with RoomEnd::closed ends them for good.
+    void stop(RoomEnd end);
+
+    // Any thread may call the rest. See Shell::post for when work runs.
+    void post(std::size_t thread, Work work);
+    void post_to_room(std::string_view room, Work work);
+    // Runs `work(Host&, Time)` on the thread and waits for its result. Throws what it throws, or
+    // std::runtime_error if the thread does not answer; the work may then still run later, so it
+    // must own what it uses. Never from a worker's thread.
+    template <class Function>
+    auto ask(std::size_t thread, Function work) {
+        using Task = std::packaged_task<std::invoke_result_t<Function, Host&, Time>(Host&, Time)>;
+        const auto task = std::make_shared<Task>(std::move(work));
+        auto result = task->get_future();
+        post(thread, [task](Host& host, Time now) { (*task)(host, now); });
+        if (result.wait_for(std::chrono::seconds{10}) != std::future_status::ready) {
+            throw std::runtime_error("a room thread does not answer");
+        }
+        return result.get();
+    }
+    template <class Function>
+    auto ask_room(std::string_view room, Function work) {
+        return ask(thread_of_room(room, threads()), std::move(work));
+    }
+    // Every room, by name.
+    std::vector<RoomInfo> rooms();
+    // See Host::drain.
+    void drain(Time deadline, const std::optional<Redirect>& successor = {});
+    [[nodiscard]] bool draining() const { return draining_; }
+    // Whether every thread that has rooms is stepping them.
+    [[nodiscard]] bool ticking() const;
+    // Reads edited levels, and gives them to every Host ahead of any work posted afterwards.
+    void refresh_levels();
+
+    [[nodiscard]] std::size_t threads() const { return hosts_.size(); }
+    [[nodiscard]] const MeteredHost& host(std::size_t thread) const { return *hosts_[thread]; }
+    [[nodiscard]] const Shell& shell() const { return shell_; }
+    [[nodiscard]] const Occupancy& occupancy() const { return *occupancy_; }
+    [[nodiscard]] const Office& office() const { return office_; }
+
+private:
+    std::atomic<bool> draining_{false};
+    std::mutex levels_mutex_;
+    LevelFolders levels_;
+    std::shared_ptr<Occupancy> occupancy_ = std::make_shared<Occupancy>();
+    std::vector<std::function<void(const RoomEvent&)>> listeners_;
+    std::vector<std::unique_ptr<MeteredHost>> hosts_;
+    Shell shell_;
+    Office office_;
+};
+
+}  // namespace tickline

@@ -1,0 +1,1 @@
+tickline_test(base tickline_base)

@@ -1,1 +1,0 @@
-tickline_test(udp tickline_udp)

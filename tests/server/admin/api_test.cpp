@@ -1,0 +1,252 @@
+#include "server/admin/api.hpp"
+
+#include <latch>
+#include <nlohmann/json.hpp>
+
+#include "games/ship/register.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/process.hpp"
+
+namespace tickline::test {
+namespace {
+
+using nlohmann::json;
+
+const json& openapi() {
+    static const json document = json::parse(read_file(source_dir() / "docs/openapi.json"));
+    return document;
+}
+
+void require_fit(const json& value, const json& schema) {
+    if (schema.contains("$ref")) {
+        const std::string pointer = schema["$ref"].get<std::string>().substr(1);
+        return require_fit(value, openapi().at(json::json_pointer{pointer}));
+    }
+    CAPTURE(value.dump(), schema.dump());
+    const std::string type = value.is_number_integer() ? "integer" : value.type_name();
+    REQUIRE(type == schema.at("type").get<std::string>());
+    if (schema.contains("enum")) REQUIRE(std::ranges::count(schema["enum"], value) == 1);
+    if (value.is_array()) {
+        for (const json& item : value) require_fit(item, schema.at("items"));
+    } else if (value.is_object()) {
+        for (const json& key : schema.value("required", json::array()))
+            REQUIRE(value.contains(key));
+        for (const auto& item : value.items())
+            require_fit(item.value(), schema.at("properties").at(item.key()));
+    }
+}
+
+std::string lower_case(std::string_view method) {
+    return method == "GET" ? "get" : method == "POST" ? "post" : "delete";
+}
+
+// A real server on two threads. Every answer is held to the OpenAPI file.
+struct ApiRig {
+    ApiRig() {
+        server.subscribe([this](const RoomEvent& event) { feed.add(event); });
+        server.start();
+    }
+
+    static ServerOptions options(const TempDir& folder) {
+        write_file(folder / "space.toml", "format_version = 1\ngame = \"ship\"\n");
+        ServerOptions made{.listen = {.address = {Ip::v4(127, 0, 0, 1), 0}, .count = 2},
+                           .key = KeyPair::from_secret({1}),
+                           .host = {.max_rooms = 3},
+                           .level_folders = {folder.path()}};
+        add_ship(made.games);
+        return made;
+    }
+
+    std::pair<unsigned, json> call(const std::string& method, const std::string& route,
+                                   const std::string& target = {},
+                                   const std::string& body = {}) const {
+        const HttpResponse response =
+            answer(api, {method, target.empty() ? route : target, "Bearer sesame", body});
+        const json& documented = openapi().at("paths").at(route).at(lower_case(method));
+        const json parsed = json::parse(response.body);
+        require_fit(parsed, documented.at("responses")
+                                .at(std::to_string(response.status))
+                                .at("content")
+                                .at("application/json")
+                                .at("schema"));
+        if (response.status / 100 == 2 && !body.empty()) {
+            require_fit(
+                json::parse(body),
+                documented.at("requestBody").at("content").at("application/json").at("schema"));
+        }
+        return {response.status, parsed};
+    }
+    unsigned create(const std::string& body) const {
+        return call("POST", "/v1/rooms", {}, body).first;
+    }
+
+    TempDir folder;
+    Feed feed{folder / "events.jsonl"};
+    Server server{options(folder)};
+    Api api{.server = server, .feed = feed, .admin_token = "sesame", .self = {"192.0.2.1:7777"}};
+};
+
+}  // namespace
+
+TEST_CASE("the OpenAPI file lists exactly the routes, and which need the token") {
+    const ApiRig rig;
+    std::size_t documented = 0;
+    for (const json& path : openapi().at("paths")) documented += path.size();
+    CHECK(documented == api_routes().size());
+    for (const ApiRoute& route : api_routes()) {
+        const std::string path{route.path};
+        CAPTURE(path);
+        CHECK(openapi().at("paths").at(path).at(lower_case(route.method)).contains("security") !=
+              route.admin);
+        CHECK(route.admin == path.starts_with("/v1/"));
+        for (const char* authorization :
+             {"", "Bearer ", "Bearer sesam", "Bearer sesamE", "sesame"}) {
+            const unsigned status =
+                answer(rig.api, {std::string{route.method}, path, authorization}).status;
+            CHECK(status == (route.admin ? 401 : 200));
+        }
+    }
+    CHECK(answer(rig.api, {"GET", "/v2"}).status == 404);
+    CHECK(answer(rig.api, {"PUT", "/v1/rooms", "bearer sesame"}).headers.at("Allow") ==
+          "GET, POST");
+}
+
+TEST_CASE("rooms are made, listed, inspected and closed, whatever their names") {
+    const ApiRig rig;
+    const std::string name = "../a b/\"<é>?%41";
+    const std::string path = "/v1/rooms/" + percent_encode(name);
+    REQUIRE(
+        rig.create(json{{"name", name}, {"password", "hush"}, {"max_players", 4}, {"listed", false}}
+                       .dump()) == 201);
+    CHECK(rig.create(json{{"name", name}}.dump()) == 409);
+    CHECK(rig.create(R"({"name":"b","level":"space"})") == 201);
+    CHECK(rig.create(R"({"name":"c"})") == 201);
+    CHECK(rig.create(R"({"name":"d"})") == 503);
+
+    const json room = rig.call("GET", "/v1/rooms/{room}", path).second;
+    CHECK(room.at("name") == name);
+    CHECK(room.at("max_players") == 4);
+    CHECK(room.at("has_password") == true);
+    CHECK(rig.call("GET", "/v1/rooms").second.at("rooms").size() == 3);
+    CHECK(rig.call("GET", "/v1/server").second.at("rooms") == 3);
+    CHECK(rig.call("DELETE", "/v1/rooms/{room}/players/{player}", path + "/players/7").first ==
+          404);
+    CHECK(rig.call("DELETE", "/v1/rooms/{room}", path, R"({"reason":"Bye."})").first == 200);
+    CHECK(rig.call("GET", "/v1/rooms/{room}", path).first == 404);
+
+    json events;
+    REQUIRE(eventually(
+        [&] { return (events = rig.call("GET", "/v1/events").second.at("events")).size() == 4; }));
+    CHECK(std::ranges::count_if(
+              events, [](const json& event) { return event.value("reason", "") == "Bye."; }) == 1);
+    CHECK(rig.call("GET", "/v1/events", "/v1/events?after=x").first == 400);
+}
+
+TEST_CASE("a wrong body is refused with its cause") {
+    const ApiRig rig;
+    const auto [body, cause] = GENERATE(
+        table<std::string, std::string>({{"{", "JSON object"},
+                                         {"[]", "JSON object"},
+                                         {std::string(10'000, '['), "text, numbers or booleans"},
+                                         {"{}", "needs a name"},
+                                         {R"({"nmae":"a"})", "\"nmae\" is unknown"},
+                                         {R"({"name":7})", "has to be text"},
+                                         {R"({"name":"a\n"})", "control characters"},
+                                         {R"({"name":"a","max_players":257})", "from 1 to 256"},
+                                         {R"({"name":"a","level":"../space"})", "no such level"}}));
+    const auto [status, error] = rig.call("POST", "/v1/rooms", {}, body);
+    CHECK(status == 400);
+    CHECK_THAT(error.at("error").get<std::string>(), ContainsSubstring(cause));
+}
+
+TEST_CASE("a server is healthy only while its ticks advance, and ready only until it drains") {
+    ApiRig rig;
+    REQUIRE(rig.create(R"({"name":"a"})") == 201);
+    REQUIRE(eventually(
+        [&] { return rig.call("GET", "/v1/rooms/{room}", "/v1/rooms/a").second.at("tick") > 0; }));
+    const auto stall = std::make_shared<std::latch>(1);
+    rig.server.post_to_room("a", [stall](Host&, Time) { stall->wait(); });
+    CHECK(eventually([&] { return rig.call("GET", "/healthz").first == 503; }));
+    stall->count_down();
+    REQUIRE(eventually([&] { return rig.call("GET", "/readyz").first == 200; }));
+
+    CHECK(rig.call("POST", "/v1/drain", {}, R"({"deadline_seconds":0})").first == 200);
+    CHECK(rig.call("GET", "/readyz").first == 503);
+    CHECK(rig.create(R"({"name":"b"})") == 503);
+    CHECK(eventually([&] { return rig.server.rooms().empty(); }));
+}
+
+TEST_CASE("a drain to another server tells which rooms have moved") {
+    ApiRig rig;
+    rig.api.locate = [](const std::string& target) {
+        if (target == "down:1") throw std::runtime_error("no answer");
+        return Redirect{target};
+    };
+    rig.api.move = [](const std::string& room, const std::string& target) {
+        if (room == "stuck") throw std::runtime_error("refused");
+        return Redirect{target};
+    };
+    rig.create(R"({"name":"free"})");
+    rig.create(R"({"name":"stuck"})");
+    CHECK(
+        rig.call("POST", "/v1/rooms/{room}/move", "/v1/rooms/free/move", R"({"to":"b:1"})").first ==
+        200);
+    CHECK(rig.call("POST", "/v1/rooms/{room}/move", "/v1/rooms/stuck/move", R"({"to":"b:1"})")
+              .first == 502);
+    CHECK(rig.call("POST", "/v1/drain", {}, R"({"to":"down:1"})").first == 502);
+    CHECK_FALSE(rig.server.draining());
+    const json outcome = rig.call("POST", "/v1/drain", {}, R"({"to":"b:1"})").second;
+    CHECK(outcome.at("moved") == json{"free"});
+    CHECK(outcome.at("failed").at(0).at("room") == "stuck");
+}
+
+TEST_CASE("the feed catches up once its file can be written again") {
+    const TempDir folder;
+    const auto file = folder / "events.jsonl";
+    const auto obstacle = folder / "events.jsonl.new";
+    std::filesystem::create_directories(obstacle / "inside");
+    std::optional<Feed> feed{std::in_place, file};
+    feed->add({RoomEvent::Kind::room_opened, "unwritten"});
+    REQUIRE(!std::filesystem::exists(file));
+    std::filesystem::remove_all(obstacle);
+    SECTION("with a later event") {
+        REQUIRE(eventually([&] {
+            feed->add({RoomEvent::Kind::room_opened, "later"});
+            return std::filesystem::exists(file);
+        }));
+    }
+    SECTION("at its end") {
+        feed.reset();
+    }
+    CHECK_THAT(Feed{file}.page(0, 1), ContainsSubstring("unwritten"));
+}
+
+TEST_CASE("the feed survives a crash, and tells a repeated event under the same id") {
+    const TempDir folder;
+    const auto file = folder / "events.jsonl";
+    RoomEvent round{RoomEvent::Kind::round_over, "a", 0xAB, 900, "arena"};
+    round.round = 2;
+    round.standings = {{{0, 300, true}, "Ada", 0xCD}};
+    Feed{file}.add(round);
+    write_file(file, read_file(file) + R"({"id":"torn)");
+
+    Feed feed{file};
+    round.tick = 905;
+    feed.add(round);
+    const json page = json::parse(feed.page(0, 10));
+    REQUIRE(page.at("next") == 2);
+    for (const json& event : page.at("events")) {
+        require_fit(event, openapi().at("components").at("schemas").at("Event"));
+        CHECK(event.at("id") == "00000000000000ab-round_over-2");
+    }
+    CHECK(page.at("missed") == false);
+    CHECK(json::parse(feed.page(2, 10)).at("events").empty());
+    CHECK(json::parse(feed.page(3, 10)).at("missed") == true);
+
+    for (std::size_t i = 0; i < Feed::max_events; ++i)
+        feed.add({RoomEvent::Kind::room_opened, "b"});
+    CHECK(json::parse(feed.page(1, 1)).at("missed") == true);
+    CHECK(json::parse(feed.page(2, 1)).at("missed") == false);
+}
+
+}  // namespace tickline::test

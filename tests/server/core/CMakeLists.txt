@@ -1,1 +1,0 @@
-tickline_test(server_core tickline_server_core tickline_level)

@@ -1,1 +1,0 @@
-tickline_test(http tickline_http tickline_ship tickline_udp nlohmann_json::nlohmann_json)

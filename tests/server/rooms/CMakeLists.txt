@@ -1,0 +1,1 @@
+tickline_test(rooms tickline_rooms tickline_level)

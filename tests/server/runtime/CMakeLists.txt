@@ -1,1 +1,0 @@
-tickline_test(runtime tickline_server_runtime tickline_platformer spdlog::spdlog)

@@ -1,1 +1,0 @@
-tickline_library(tools_http_client COLD PRIVATE Boost::headers Threads::Threads fmt::fmt)
