@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/plain_text.hpp"
-#include "client/connection.hpp"
 #include "client/epoch.hpp"
+#include "client/reconnector.hpp"
 #include "protocol/stage_codec.hpp"
 #include "sim/level/load.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 
 constexpr Tick max_welcome_tick = Tick{1} << 52;  // Playback counts ticks in a double.
 
-std::optional<ClientSession> session_from(const wire::Welcome& welcome) {
+std::optional<ClientRoom> session_from(const wire::Welcome& welcome) {
     std::optional<InputLayout> input = from_wire(welcome.input());
     std::optional<Stage> stage = from_wire(welcome.stage());
     const bool plays = welcome.role() == wire::Role::player;
@@ -21,14 +21,14 @@ std::optional<ClientSession> session_from(const wire::Welcome& welcome) {
         welcome.tick() > max_welcome_tick || (plays && welcome.slot() >= max_players)) {
         return std::nullopt;
     }
-    return ClientSession{.room = printable(view_of(welcome.room())),
-                         .name = printable(view_of(welcome.name())),
-                         .slot = plays ? welcome.slot() : no_slot,
-                         .game = printable(view_of(welcome.rules()->game())),
-                         .rules_version = welcome.rules()->version(),
-                         .level = printable(view_of(welcome.level_name())),
-                         .input = std::move(*input),
-                         .stage = std::move(*stage)};
+    return ClientRoom{.room = printable(view_of(welcome.room())),
+                      .name = printable(view_of(welcome.name())),
+                      .slot = plays ? welcome.slot() : no_slot,
+                      .game = printable(view_of(welcome.rules()->game())),
+                      .rules_version = welcome.rules()->version(),
+                      .level = printable(view_of(welcome.level_name())),
+                      .input = std::move(*input),
+                      .stage = std::move(*stage)};
 }
 
 void apply_roster(const wire::Roster& changes, std::vector<RosterEntry>& roster) {
@@ -99,7 +99,7 @@ private:
     friend Client;
 
     void on_welcome(const wire::Welcome& welcome, Time now) {
-        std::optional<ClientSession> next = session_from(welcome);
+        std::optional<ClientRoom> next = session_from(welcome);
         if (!next) {
             connection_.fail("The server's welcome makes no sense to this client.", now);
             return;
@@ -121,7 +121,7 @@ private:
     }
 
     // An unknown game, other rules or a level that we cannot read only turn prediction off.
-    void load_predicted_level(const wire::Welcome& welcome, const ClientSession& next) {
+    void load_predicted_level(const wire::Welcome& welcome, const ClientRoom& next) {
         const Games* games = options_.games;
         const GameType* game =
             games != nullptr ? games->find(next.game, next.rules_version) : nullptr;
@@ -135,7 +135,7 @@ private:
         level_ = load_level(*game, std::move(text)).level;
     }
 
-    void on_snapshot(const Connection::Message& message, std::size_t bytes, Time now) {
+    void on_snapshot(const Reconnector::Message& message, std::size_t bytes, Time now) {
         const Decoded outcome = epoch_->on_snapshot(message, now);
         if (outcome == Decoded::partial) partial_bytes_ += bytes;
         if (outcome != Decoded::fresh) return;
@@ -170,8 +170,8 @@ private:
     bool has_frame_ = false;
 
     ClientStats stats_;
-    Connection connection_;
-    std::optional<ClientSession> session_;
+    Reconnector connection_;
+    std::optional<ClientRoom> session_;
     std::optional<Epoch> epoch_;
     std::vector<RosterEntry> roster_;
     HeldInput held_;
@@ -234,7 +234,7 @@ std::optional<wire::CloseReason> Client::close_reason() const {
     return core_->connection_.close_reason();
 }
 
-const ClientSession* Client::session() const {
+const ClientRoom* Client::session() const {
     return core_->session_ ? &*core_->session_ : nullptr;
 }
 

@@ -64,7 +64,7 @@ enum class ClientState : std::uint8_t { connecting, joined, reconnecting, closed
 
 // What a welcome says. Each join, resume and new level brings one. Here as everywhere, text from
 // the server has been made printable.
-struct ClientSession {
+struct ClientRoom {
     std::uint32_t serial = 0;  // Counts this client's welcomes, from 1.
     std::string room;
     std::string name;
@@ -108,7 +108,7 @@ public:
     // still counts for one, so call it on every key event.
     void hold(const Input& input);
     void watch(Slot slot);  // For a spectator.
-    // Gives up the slot and closes. Later updates repeat the farewell until it is acknowledged.
+    // Gives up the slot and closes. Later updates repeat the notice until it is acknowledged.
     void leave(Time now);
 
     // Interpolated, and predicted where possible. Null until the first snapshot of a level, and
@@ -123,7 +123,7 @@ public:
     [[nodiscard]] const std::string& reason() const;
     // Set when it was the server, or leave(), that closed the client.
     [[nodiscard]] std::optional<wire::CloseReason> close_reason() const;
-    [[nodiscard]] const ClientSession* session() const;            // Null until the first welcome.
+    [[nodiscard]] const ClientRoom* session() const;               // Null until the first welcome.
     [[nodiscard]] const std::vector<RosterEntry>& roster() const;  // By ascending slot.
     [[nodiscard]] const ClientStats& stats() const;
 

@@ -10,8 +10,8 @@ constexpr Tick max_epoch_ticks = Tick{1} << 35;
 
 }  // namespace
 
-Epoch::Epoch(const wire::Welcome& welcome, const ClientSession& session, const Level* level,
-             Connection& connection, ClientStats& stats, ClientObserver* observer)
+Epoch::Epoch(const wire::Welcome& welcome, const ClientRoom& session, const Level* level,
+             Reconnector& connection, ClientStats& stats, ClientObserver* observer)
     : number_(welcome.epoch()),
       welcome_tick_(welcome.tick()),
       session_(session),
@@ -28,7 +28,7 @@ bool Epoch::plausible(Tick tick) const {
     return tick >= welcome_tick_ && tick - welcome_tick_ < max_epoch_ticks;
 }
 
-Decoded Epoch::on_snapshot(const Connection::Message& message, Time now) {
+Decoded Epoch::on_snapshot(const Reconnector::Message& message, Time now) {
     const Decoded outcome = message.table != nullptr
                                 ? decoder_.decode(*message.table->body_as_FullSnapshot())
                                 : decoder_.decode(message.bytes);

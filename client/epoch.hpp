@@ -1,11 +1,11 @@
 #pragma once
 
 #include "client/client.hpp"
-#include "client/connection.hpp"
 #include "client/cue_queue.hpp"
 #include "client/input_sender.hpp"
 #include "client/interpolator.hpp"
 #include "client/predictor.hpp"
+#include "client/reconnector.hpp"
 #include "protocol/snapshot/decoder.hpp"
 
 namespace tickline {
@@ -15,10 +15,10 @@ namespace tickline {
 class Epoch {
 public:
     // `level` is the one to predict, or null. The rest outlives the epoch.
-    Epoch(const wire::Welcome& welcome, const ClientSession& session, const Level* level,
-          Connection& connection, ClientStats& stats, ClientObserver* observer);
+    Epoch(const wire::Welcome& welcome, const ClientRoom& session, const Level* level,
+          Reconnector& connection, ClientStats& stats, ClientObserver* observer);
 
-    Decoded on_snapshot(const Connection::Message& message, Time now);
+    Decoded on_snapshot(const Reconnector::Message& message, Time now);
     void on_view(const wire::ExactView& part);
 
     // Plays the ticks that are due, and tells the server of them and of what has arrived.
@@ -57,8 +57,8 @@ private:
 
     std::uint32_t number_;
     Tick welcome_tick_;
-    const ClientSession& session_;
-    Connection& connection_;
+    const ClientRoom& session_;
+    Reconnector& connection_;
     ClientStats& stats_;
 
     Tick tick_ = -1;  // Of the newest snapshot.

@@ -21,7 +21,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration title_time = 2500ms;
 constexpr Duration help_time = 8s;
-constexpr Duration farewell_time = 3s;  // For reading why a match has ended.
+constexpr Duration closing_time = 3s;  // For reading why a match has ended.
 
 volatile std::sig_atomic_t interrupted = 0;
 
@@ -29,7 +29,7 @@ Time clock_now() {
     return std::chrono::steady_clock::now();
 }
 
-std::string describe_controls(const ClientSession& session, const Bindings& bindings) {
+std::string describe_controls(const ClientRoom& session, const Bindings& bindings) {
     std::vector<std::string> actions = session.input.buttons;
     if (session.slot == no_slot) actions = {"previous_player", "next_player"};
     actions.insert(actions.end(), {"players", "net_graph", "help"});
@@ -130,7 +130,7 @@ private:
     }
 
     void follow_session() {
-        const ClientSession* session = client().session();
+        const ClientRoom* session = client().session();
         if (session == nullptr || session->serial == serial_) return;
         screen_.begin(*session);
         controls_.set_layout(session->input);
@@ -154,7 +154,7 @@ private:
         window_.set_view({session->stage.view_width, session->stage.view_height});
     }
 
-    void warn_of_other_level(const ClientSession& session) const {
+    void warn_of_other_level(const ClientRoom& session) const {
         const std::string& wanted = settings_.client.level;
         if (wanted.empty() || equal_ignoring_case(wanted, session.level)) return;
         fmt::print(stderr, "warning: this room is already playing {}; for {}, name a new --room\n",
@@ -175,7 +175,7 @@ private:
         net_graph_.record(client().stats(), now);
         const Frame* frame = client().frame(now);
         if (frame == nullptr) return false;
-        const ClientSession& session = *client().session();
+        const ClientRoom& session = *client().session();
         if (!first_frame_) {
             first_frame_ = now;
             if (!settings_.script.empty()) {
@@ -217,7 +217,7 @@ private:
     [[nodiscard]] bool screenshot_is_due(Time now) const {
         if (!unattended() || client().state() != ClientState::joined) return false;
         if (!autopilot_) return now >= *first_frame_ + 2 * NetGraph::interval;
-        const ClientSession& session = *client().session();
+        const ClientRoom& session = *client().session();
         if (session.slot == no_slot)
             return now >= *first_frame_ + duration_of(autopilot_->length());
         if (!autopilot_->finished()) return false;
@@ -237,7 +237,7 @@ private:
     }
 
     [[noreturn]] void end_with(const std::string& reason) {
-        const Time until = clock_now() + (first_frame_ && !unattended() ? farewell_time : 0s);
+        const Time until = clock_now() + (first_frame_ && !unattended() ? closing_time : 0s);
         while (clock_now() < until && !quit_ && interrupted == 0) {
             read_events();
             show({.notice = "Disconnected", .notice_detail = reason});

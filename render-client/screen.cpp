@@ -24,7 +24,7 @@ Screen::Screen(const Manifest& manifest, bool reduced_motion)
       reduced_motion_(reduced_motion),
       font_(Sprite{manifest.sprites.at("ui/font"), sheets_}) {}
 
-void Screen::begin(const ClientSession& session) {
+void Screen::begin(const ClientRoom& session) {
     art_ = std::make_unique<StageArt>(session.stage, manifest_, sheets_);
     if (session.stage != session_.stage) frame_.reset();
     session_ = session;

@@ -24,7 +24,7 @@ class Screen {
 public:
     Screen(const Manifest& manifest, bool reduced_motion);
 
-    void begin(const ClientSession& session);  // Throws if a sheet that it needs cannot be used.
+    void begin(const ClientRoom& session);  // Throws if a sheet that it needs cannot be used.
     void update(const Frame& frame, const std::vector<RosterEntry>& roster, Duration time);
     const Picture& compose(sf::Vector2u window, const Extras& extras);
 
@@ -40,7 +40,7 @@ private:
     bool reduced_motion_;
     FileCache<Sheet> sheets_;
     Font font_;
-    ClientSession session_;
+    ClientRoom session_;
     std::unique_ptr<StageArt> art_;
     std::optional<Frame> frame_;
     std::vector<RosterEntry> roster_;

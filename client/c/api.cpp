@@ -7,15 +7,15 @@
 #include <new>
 #include <stdexcept>
 
-#include "client/c/mirror.hpp"
+#include "client/c/client_structs.hpp"
 #include "client/udp/udp_client.hpp"
 #include "protocol/wire.hpp"
 
-using tickline::Mirror;
+using tickline::ClientStructs;
 
 struct tickline_client {
     std::optional<tickline::UdpClient> link;  // Empty after a failure.
-    Mirror mirror;
+    ClientStructs structs;
     std::array<char, 256> failure{};  // Not a string, since it may be memory that has run out.
 };
 
@@ -27,7 +27,7 @@ constexpr std::size_t max_options_size = 1024;
 void guarded(tickline_client& client, auto work) noexcept {
     const auto fail = [&](const char* reason) {
         std::snprintf(client.failure.data(), client.failure.size(), "%s", reason);
-        client.mirror = {};
+        client.structs = {};
         client.link.reset();
     };
     try {
@@ -79,9 +79,10 @@ bool is_open(const tickline_client* client) {
 }
 
 template <class T>
-const T* item(const tickline_client* client, std::vector<T> Mirror::* list, std::uint32_t index) {
-    if (client == nullptr || index >= (client->mirror.*list).size()) return nullptr;
-    return &(client->mirror.*list)[index];
+const T* item(const tickline_client* client, std::vector<T> ClientStructs::* list,
+              std::uint32_t index) {
+    if (client == nullptr || index >= (client->structs.*list).size()) return nullptr;
+    return &(client->structs.*list)[index];
 }
 
 }  // namespace
@@ -106,7 +107,7 @@ int32_t tickline_poll(tickline_client* client) {
     guarded(*client, [&] {
         const tickline::Time now = std::chrono::steady_clock::now();
         client->link->poll(now);
-        client->mirror.refresh(client->link->client(), now);
+        client->structs.refresh(client->link->client(), now);
     });
     if (!is_open(client)) return TICKLINE_CLOSED;
     return static_cast<int32_t>(client->link->client().state());
@@ -142,54 +143,54 @@ void tickline_watch(tickline_client* client, int32_t slot) {
 }
 
 const tickline_session* tickline_get_session(const tickline_client* client) {
-    return client != nullptr && client->mirror.session ? &*client->mirror.session : nullptr;
+    return client != nullptr && client->structs.session ? &*client->structs.session : nullptr;
 }
 
 const char* tickline_get_button(const tickline_client* client, uint32_t index) {
-    const char* const* name = item(client, &Mirror::buttons, index);
+    const char* const* name = item(client, &ClientStructs::buttons, index);
     return name != nullptr ? *name : nullptr;
 }
 
 const tickline_axis* tickline_get_axis(const tickline_client* client, uint32_t index) {
-    return item(client, &Mirror::axes, index);
+    return item(client, &ClientStructs::axes, index);
 }
 
 const tickline_asset* tickline_get_sprite(const tickline_client* client, uint32_t index) {
-    return item(client, &Mirror::sprites, index);
+    return item(client, &ClientStructs::sprites, index);
 }
 
 const tickline_asset* tickline_get_sound(const tickline_client* client, uint32_t index) {
-    return item(client, &Mirror::sounds, index);
+    return item(client, &ClientStructs::sounds, index);
 }
 
 const tickline_prop* tickline_get_prop(const tickline_client* client, uint32_t index) {
-    return item(client, &Mirror::props, index);
+    return item(client, &ClientStructs::props, index);
 }
 
 const tickline_backdrop* tickline_get_backdrop(const tickline_client* client, uint32_t index) {
-    return item(client, &Mirror::backdrops, index);
+    return item(client, &ClientStructs::backdrops, index);
 }
 
 const tickline_hud_field* tickline_get_hud_field(const tickline_client* client, uint32_t index) {
-    return item(client, &Mirror::hud, index);
+    return item(client, &ClientStructs::hud, index);
 }
 
 const tickline_frame* tickline_get_frame(const tickline_client* client) {
-    return client != nullptr && client->mirror.frame ? &*client->mirror.frame : nullptr;
+    return client != nullptr && client->structs.frame ? &*client->structs.frame : nullptr;
 }
 
 const tickline_entity* tickline_get_entity(const tickline_client* client, uint32_t index) {
-    return item(client, &Mirror::entities, index);
+    return item(client, &ClientStructs::entities, index);
 }
 
 const tickline_player* tickline_get_player(const tickline_client* client, uint32_t index) {
-    return item(client, &Mirror::players, index);
+    return item(client, &ClientStructs::players, index);
 }
 
 const tickline_event* tickline_get_event(const tickline_client* client, uint32_t index) {
-    return item(client, &Mirror::events, index);
+    return item(client, &ClientStructs::events, index);
 }
 
 const tickline_stats* tickline_get_stats(const tickline_client* client) {
-    return client != nullptr ? &client->mirror.stats : nullptr;
+    return client != nullptr ? &client->structs.stats : nullptr;
 }

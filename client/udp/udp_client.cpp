@@ -66,7 +66,7 @@ public:
         }
     }
 
-    // A farewell is sent only once, so it skips the make-believe loss and delay.
+    // A notice is sent only once, so it skips the make-believe loss and delay.
     void stop_impairing() {
         flush(never);
         impaired_ = false;

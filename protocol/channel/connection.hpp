@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "protocol/channel/endpoint.hpp"
 #include "protocol/channel/outlet.hpp"
-#include "protocol/channel/session.hpp"
 
 namespace tickline::channel {
 
@@ -68,7 +68,7 @@ private:
     Phase phase_ = Phase::half_open;
     bool listed_busy_ = false;
     Route route_;
-    Session secure_;
+    Endpoint secure_;
     Time expires_;
     std::optional<Probe> probe_;
 };

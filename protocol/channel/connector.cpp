@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "protocol/channel/session.hpp"
+#include "protocol/channel/endpoint.hpp"
 
 namespace tickline {
 
@@ -27,8 +27,8 @@ public:
         unreliable_ = {};
         if (state_ == State::ended || datagram.empty()) return false;
         const bool sealed = (datagram[0] & sealed_bit) != 0;
-        const bool ours = sealed ? session_ && receive_sealed(*session_, datagram, now)
-                                 : !session_ && receive_clear(datagram, now);
+        const bool ours = sealed ? endpoint_ && receive_sealed(*endpoint_, datagram, now)
+                                 : !endpoint_ && receive_clear(datagram, now);
         if (ours) {
             stats_.datagrams_received.add();
             stats_.bytes_received.add(datagram.size());
@@ -38,8 +38,8 @@ public:
 
     std::optional<Message> next_message() {
         reliable_ = std::vector<std::uint8_t>{};
-        if (session_ && session_->inbox().has_message()) {
-            reliable_ = session_->inbox().take_message();
+        if (endpoint_ && endpoint_->inbox().has_message()) {
+            reliable_ = endpoint_->inbox().take_message();
             return Message{.bytes = reliable_, .reliable = true};
         }
         if (unreliable_.empty()) return std::nullopt;
@@ -48,12 +48,14 @@ public:
 
     void send_reliable(Bytes message, Time now) {
         if (state_ != State::connecting && state_ != State::connected) return;
-        if (!(session_ ? session_->outbox() : early_).push(message)) return end(Ending::overflowed);
-        if (session_) transmit(*session_, now);
+        if (!(endpoint_ ? endpoint_->outbox() : early_).push(message))
+            return end(Ending::overflowed);
+        if (endpoint_) transmit(*endpoint_, now);
     }
 
     void send_unreliable(Bytes message, Time now) {
-        if (session_ && state_ == State::connected) seal(*session_, Kind::unreliable, message, now);
+        if (endpoint_ && state_ == State::connected)
+            seal(*endpoint_, Kind::unreliable, message, now);
     }
 
     void close(Time now) {
@@ -66,18 +68,18 @@ public:
 
     void advance(Time now) {
         if (now < deadline()) return;
-        if (session_) return advance_session(*session_, now);
+        if (endpoint_) return advance_session(*endpoint_, now);
         if (now >= began_ + handshake_timeout) return end(Ending::no_answer);
         send_hello(now);
     }
 
     [[nodiscard]] Time deadline() const {
         if (state_ == State::ended) return never;
-        if (!session_) return std::min(hello_due_, began_ + handshake_timeout);
-        const bool done = state_ == State::closing && session_->outbox().empty();
-        if (done || session_->owes_ack()) return session_->last_heard();
-        return std::min({session_->outbox().deadline(), session_->last_sent() + keep_alive_interval,
-                         closes_at_});
+        if (!endpoint_) return std::min(hello_due_, began_ + handshake_timeout);
+        const bool done = state_ == State::closing && endpoint_->outbox().empty();
+        if (done || endpoint_->owes_ack()) return endpoint_->last_heard();
+        return std::min({endpoint_->outbox().deadline(),
+                         endpoint_->last_sent() + keep_alive_interval, closes_at_});
     }
 
     [[nodiscard]] std::string ending_text() const {
@@ -113,19 +115,20 @@ public:
 
     [[nodiscard]] Duration round_trip() const {
         const Duration first = handshake_round_trip_.value_or(Duration{});
-        return session_ ? std::min(first, session_->outbox().round_trip().value_or(first)) : first;
+        return endpoint_ ? std::min(first, endpoint_->outbox().round_trip().value_or(first))
+                         : first;
     }
 
-    [[nodiscard]] float loss() const { return session_ ? session_->loss() : 0; }
+    [[nodiscard]] float loss() const { return endpoint_ ? endpoint_->loss() : 0; }
     [[nodiscard]] State state() const { return state_; }
     [[nodiscard]] Ending ending() const { return ending_; }
     [[nodiscard]] const std::optional<PublicKey>& server_key() const { return server_key_; }
-    [[nodiscard]] Time last_heard() const { return session_ ? session_->last_heard() : began_; }
+    [[nodiscard]] Time last_heard() const { return endpoint_ ? endpoint_->last_heard() : began_; }
     [[nodiscard]] const ChannelStats& stats() const { return stats_; }
 
 private:
     using Kind = channel::Kind;
-    using Session = channel::Session;
+    using Endpoint = channel::Endpoint;
 
     static constexpr Duration hello_interval = std::chrono::milliseconds{100};
 
@@ -178,15 +181,15 @@ private:
         time_exchange(now);
         state_ = State::connected;
         stats_.handshakes.add();
-        Session& session =
-            session_.emplace(channel::Side::client, outcome->keys, *id, options_.counters, now);
-        std::swap(session.outbox(), early_);
-        transmit(session, now);
+        Endpoint& endpoint =
+            endpoint_.emplace(channel::Side::client, outcome->keys, *id, options_.counters, now);
+        std::swap(endpoint.outbox(), early_);
+        transmit(endpoint, now);
         return true;
     }
 
-    bool receive_sealed(Session& session, Bytes datagram, Time now) {
-        const channel::Opened opened = session.open(datagram, plaintext_, now);
+    bool receive_sealed(Endpoint& endpoint, Bytes datagram, Time now) {
+        const channel::Opened opened = endpoint.open(datagram, plaintext_, now);
         if (opened.drop) {
             stats_.count(*opened.drop);
             if (opened.drop == Drop::overflowed) end(Ending::overflowed);
@@ -198,36 +201,36 @@ private:
             end(state_ == State::closing ? Ending::closed : Ending::closed_by_server);
         } else if (opened.kind == Kind::challenge &&
                    opened.body.size() == sizeof(channel::PathToken)) {
-            seal(session, Kind::response, opened.body, now);
+            seal(endpoint, Kind::response, opened.body, now);
         } else if (opened.kind != Kind::fragment && opened.kind != Kind::last_fragment) {
             stats_.count(Drop::bad_frame);
         }
         return true;
     }
 
-    void advance_session(Session& session, Time now) {
-        if (state_ == State::closing && (session.outbox().empty() || now >= closes_at_)) {
-            seal(session, Kind::close, {}, now);
+    void advance_session(Endpoint& endpoint, Time now) {
+        if (state_ == State::closing && (endpoint.outbox().empty() || now >= closes_at_)) {
+            seal(endpoint, Kind::close, {}, now);
             return end(Ending::closed);
         }
-        if (session.timed_out(now)) return end(Ending::timed_out);
-        if (now >= session.outbox().deadline()) transmit(session, now);
-        if (session.owes_ack() || now >= session.last_sent() + keep_alive_interval) {
-            seal(session, Kind::unreliable, {}, now);
+        if (endpoint.timed_out(now)) return end(Ending::timed_out);
+        if (now >= endpoint.outbox().deadline()) transmit(endpoint, now);
+        if (endpoint.owes_ack() || now >= endpoint.last_sent() + keep_alive_interval) {
+            seal(endpoint, Kind::unreliable, {}, now);
         }
     }
 
-    void transmit(Session& session, Time now) {
-        session.outbox().transmit(now, [&](Bytes body, bool last, bool repeat) {
-            seal(session, last ? Kind::last_fragment : Kind::fragment, body, now);
+    void transmit(Endpoint& endpoint, Time now) {
+        endpoint.outbox().transmit(now, [&](Bytes body, bool last, bool repeat) {
+            seal(endpoint, last ? Kind::last_fragment : Kind::fragment, body, now);
             if (repeat) stats_.retransmissions.add();
         });
     }
 
-    void seal(Session& session, Kind kind, Bytes body, Time now) {
+    void seal(Endpoint& endpoint, Kind kind, Bytes body, Time now) {
         std::array<std::uint8_t, max_datagram_bytes>
             buffer;  // NOLINT(*-member-init): seal fills it.
-        send({buffer.data(), session.seal(kind, body, buffer, now)});
+        send({buffer.data(), endpoint.seal(kind, body, buffer, now)});
     }
 
     // Loss only ever lengthens an exchange, so the shortest is the best guess.
@@ -267,9 +270,9 @@ private:
     Time asked_;  // When the hello was first sent as it now is.
     Time hello_due_;
     std::optional<Duration> handshake_round_trip_;
-    channel::Outbox early_;  // Holds the join until there is a session.
+    channel::Outbox early_;  // Holds the join until there is a endpoint.
 
-    std::optional<Session> session_;
+    std::optional<Endpoint> endpoint_;
     Time closes_at_ = never;
     std::vector<std::uint8_t> reliable_;  // The message last handed out.
     Bytes unreliable_;                    // Lies in plaintext_.

@@ -89,7 +89,7 @@ Decoded SnapshotDecoder::read_subset_body(snapshot::BitReader& in, Held& draft,
     if (!in.ok() || !draft.frame.well_formed()) return Decoded::malformed;
     merge(draft.frame, subset.replaced);
     draft.whole = subset.closes;
-    if (subset.closes) draft.frame = draft_patchwork_.frame;
+    if (subset.closes) draft.frame = draft_merged_.frame;
     digest = draft.frame.digest();
     return Decoded::fresh;
 }
@@ -124,15 +124,15 @@ SnapshotDecoder::Held& SnapshotDecoder::begin_draft(Tick tick) {
 
 void SnapshotDecoder::merge(const snapshot::Frame& subset, const snapshot::KeySet& replaced) {
     if (is_subset()) {
-        draft_patchwork_.merge(patchwork_.frame, patchwork_.ticks, subset, replaced);
+        draft_merged_.merge(merged_.frame, merged_.ticks, subset, replaced);
     } else {
-        draft_patchwork_.merge(newest().frame, {}, subset, replaced);
+        draft_merged_.merge(newest().frame, {}, subset, replaced);
     }
 }
 
 void SnapshotDecoder::accept_draft(Tick oldest_needed) {
     const auto held = std::span{held_}.first(++held_count_);
-    if (!held.back().whole) std::swap(patchwork_, draft_patchwork_);
+    if (!held.back().whole) std::swap(merged_, draft_merged_);
     std::erase_if(draft_cues_, [&](const TimedCue& timed) { return timed.tick <= tick_; });
     std::swap(new_cues_, draft_cues_);
     tick_ = held.back().frame.tick;
@@ -154,13 +154,13 @@ void SnapshotDecoder::acknowledge(Tick tick) {
 
 void SnapshotDecoder::read_scene(Scene& scene) const {
     const Held& held = newest();
-    unpack(held.whole ? held.frame : patchwork_.frame, watched(), held.personal.view, scene);
+    unpack(held.whole ? held.frame : merged_.frame, watched(), held.personal.view, scene);
 }
 
 void SnapshotDecoder::read_scene(Scene& scene, std::vector<Tick>& entity_ticks) const {
     read_scene(scene);
     if (is_subset()) {
-        entity_ticks = patchwork_.ticks;
+        entity_ticks = merged_.ticks;
     } else {
         entity_ticks.assign(scene.entities.size(), tick_);
     }

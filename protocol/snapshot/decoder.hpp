@@ -72,8 +72,8 @@ private:
     std::size_t held_count_ = 0;
     std::vector<TimedCue> new_cues_;
     std::vector<TimedCue> draft_cues_;
-    snapshot::Patchwork patchwork_;  // What is shown while the newest snapshot is a subset.
-    snapshot::Patchwork draft_patchwork_;
+    snapshot::MergedScene merged_;  // What is shown while the newest snapshot is a subset.
+    snapshot::MergedScene draft_merged_;
     snapshot::FullReader full_reader_;
 };
 

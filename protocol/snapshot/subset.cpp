@@ -99,8 +99,8 @@ SubsetRead read_subset(BitReader& in, const Baselines& baselines, Frame& subset)
     return read;
 }
 
-void Patchwork::merge(const Frame& old, std::span<const Tick> old_ticks, const Frame& subset,
-                      const KeySet& replaced) {
+void MergedScene::merge(const Frame& old, std::span<const Tick> old_ticks, const Frame& subset,
+                        const KeySet& replaced) {
     frame.tick = subset.tick;
     frame.round = subset.round;
     frame.entities.resize(old.entities.size() + subset.entities.size());

@@ -54,7 +54,7 @@ struct SubsetRead {
 SubsetRead read_subset(BitReader& in, const Baselines& baselines, Frame& subset);
 
 // A scene put together from snapshots of several ticks.
-struct Patchwork {
+struct MergedScene {
     Frame frame;
     std::vector<Tick> ticks;  // One for each entity.
 

@@ -8,10 +8,10 @@ DrainOutcome drain_to(const Api& api, const std::string& target) {
     DrainOutcome outcome;
     for (const RoomInfo& room : api.server.rooms()) {
         try {
-            api.move(room.charter.name, target);
-            outcome.moved.push_back(room.charter.name);
+            api.move(room.spec.name, target);
+            outcome.moved.push_back(room.spec.name);
         } catch (const std::runtime_error& error) {
-            outcome.failed.push_back({room.charter.name, error.what()});
+            outcome.failed.push_back({room.spec.name, error.what()});
         }
     }
     return outcome;

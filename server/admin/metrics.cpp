@@ -38,7 +38,7 @@ public:
         for (std::size_t thread = 0; thread < server_.threads(); ++thread) total += read(thread);
         return total;
     }
-    std::uint64_t sum(Counter HostStats::* counter) const {
+    std::uint64_t sum(Counter RoomStats::* counter) const {
         return sum([&](std::size_t i) { return (server_.host(i).stats().*counter).get(); });
     }
     std::uint64_t sum(Counter ChannelStats::* counter) const {
@@ -54,7 +54,7 @@ public:
     }
 
     void histogram(const std::string& name, std::string help,
-                   const std::function<const DurationHistogram&(const MeteredHost&)>& of) {
+                   const std::function<const DurationHistogram&(const LoadMeter&)>& of) {
         family(name, std::move(help)).families_.back().type = prometheus::MetricType::Histogram;
         auto& histogram = families_.back().metric.emplace_back().histogram;
         const auto& bounds = DurationHistogram::upper_bounds_us;
@@ -83,23 +83,23 @@ private:
 void add_room_metrics(MetricSheet& sheet, const Server& server) {
     sheet.histogram("tickline_tick_duration_seconds",
                     "Time that a thread spent on all its rooms in one tick.",
-                    &MeteredHost::tick_work);
-    sheet.histogram("tickline_tick_lateness_seconds",
-                    "How long after their deadline rooms were stepped.",
-                    [](const MeteredHost& host) -> auto& { return host.stats().tick_lateness; });
+                    &LoadMeter::tick_work);
+    sheet.histogram(
+        "tickline_tick_lateness_seconds", "How long after their deadline rooms were stepped.",
+        [](const LoadMeter& service) -> auto& { return service.stats().tick_lateness; });
     sheet.family("tickline_thread_load_ratio", "Share of a core that each room thread uses.");
     for (std::size_t i = 0; i < server.threads(); ++i) {
         sheet.value(server.host(i).load(), "thread", std::to_string(i));
     }
     sheet.family("tickline_draining", "1 while new rooms are refused.").value(server.draining());
-    sheet.total("rooms", "Rooms now.", &HostStats::rooms);
-    sheet.total("clients", "Connected players and spectators.", &HostStats::clients);
-    sheet.total("room_ticks_total", "Steps of all rooms.", &HostStats::room_ticks);
-    sheet.total("skipped_ticks_total", "Steps given up after a stall.", &HostStats::skipped_ticks);
-    sheet.total("failed_rooms_total", "Rooms whose game threw.", &HostStats::failed_rooms);
-    sheet.total("refused_spawns_total", "Entities past a game's cap.", &HostStats::refused_spawns);
-    sheet.total("joins_total", "Joins accepted.", &HostStats::joins);
-    sheet.total("resumes_total", "Resumes accepted.", &HostStats::resumes);
+    sheet.total("rooms", "Rooms now.", &RoomStats::rooms);
+    sheet.total("clients", "Connected players and spectators.", &RoomStats::clients);
+    sheet.total("room_ticks_total", "Steps of all rooms.", &RoomStats::room_ticks);
+    sheet.total("skipped_ticks_total", "Steps given up after a stall.", &RoomStats::skipped_ticks);
+    sheet.total("failed_rooms_total", "Rooms whose game threw.", &RoomStats::failed_rooms);
+    sheet.total("refused_spawns_total", "Entities past a game's cap.", &RoomStats::refused_spawns);
+    sheet.total("joins_total", "Joins accepted.", &RoomStats::joins);
+    sheet.total("resumes_total", "Resumes accepted.", &RoomStats::resumes);
     sheet.family("tickline_refused_joins_total", "Joins refused or redirected.");
     for (const wire::CloseReason reason : wire::EnumValuesCloseReason()) {
         const auto index = static_cast<std::size_t>(reason);
@@ -109,8 +109,8 @@ void add_room_metrics(MetricSheet& sheet, const Server& server) {
     }
     sheet
         .family("tickline_inputs_total", "Players' ticks, by whether their input had come in time.")
-        .value(sheet.sum(&HostStats::inputs_on_time), "timing", "on_time")
-        .value(sheet.sum(&HostStats::inputs_late), "timing", "late");
+        .value(sheet.sum(&RoomStats::inputs_on_time), "timing", "on_time")
+        .value(sheet.sum(&RoomStats::inputs_late), "timing", "late");
     sheet.family("tickline_snapshots_total", "Snapshots sent, or held back for a slow link.");
     for (std::size_t kind = 0; const char* name : {"held_back", "full", "delta", "subset"}) {
         sheet.value(
@@ -119,17 +119,17 @@ void add_room_metrics(MetricSheet& sheet, const Server& server) {
         ++kind;
     }
     sheet.total("deferred_entities_total", "Entities left for a later snapshot.",
-                &HostStats::entities_deferred);
+                &RoomStats::entities_deferred);
     sheet.total("dropped_cues_total", "Sound cues too many or too old to send.",
-                &HostStats::cues_dropped);
+                &RoomStats::cues_dropped);
     sheet.total("exact_views_total", "Corrections sent to predicting clients.",
-                &HostStats::exact_views);
+                &RoomStats::exact_views);
     sheet.family("tickline_dropped_events_total", "Log and feed events lost to a full queue.")
         .value(server.office().dropped_events());
 }
 
 void add_network_metrics(MetricSheet& sheet, const Server& server) {
-    const Shell& shell = server.shell();
+    const WorkerPool& shell = server.shell();
     sheet.total("received_bytes_total", "UDP payload received.", &ChannelStats::bytes_received);
     sheet.total("sent_bytes_total", "UDP payload sent.", &ChannelStats::bytes_sent);
     sheet.total("received_datagrams_total", "Datagrams received.",
@@ -156,8 +156,8 @@ void add_network_metrics(MetricSheet& sheet, const Server& server) {
         .value(sheet.sum(&SocketStats::oversized), "cause", "oversized")
         .value(sheet.sum(&SocketStats::receive_errors), "cause", "receive_error")
         .value(sheet.sum(&SocketStats::send_errors), "cause", "send_error")
-        .value(sheet.sum(&HostStats::bad_messages), "cause", "bad_message")
-        .value(sheet.sum(&HostStats::inputs_too_early), "cause", "input_too_early");
+        .value(sheet.sum(&RoomStats::bad_messages), "cause", "bad_message")
+        .value(sheet.sum(&RoomStats::inputs_too_early), "cause", "input_too_early");
 }
 
 void add_journal_metrics(MetricSheet& sheet, JournalStore& store) {

@@ -30,16 +30,17 @@ Json room_json(const RoomInfo& room) {
                            {"connected", player.connected},
                            {"score", player.score}});
     }
-    return {{"name", room.charter.name},     {"id", id_text(room.charter.id)},
+    return {{"name", room.spec.name},        {"id", id_text(room.spec.id)},
             {"game", room.game->name},       {"rules_version", room.game->rules_version},
             {"level", room.level_name},      {"tick", room.tick},
-            {"rounds", room.rounds},         {"max_players", room.charter.player_limit},
-            {"listed", room.charter.listed}, {"has_password", room.charter.password.has_value()},
+            {"rounds", room.rounds},         {"max_players", room.spec.player_limit},
+            {"listed", room.spec.listed},    {"has_password", room.spec.password.has_value()},
             {"spectators", room.spectators}, {"players", std::move(players)}};
 }
 
 RoomInfo inspect_or_throw(Server& server, const std::string& name) {
-    auto info = server.ask_room(name, [name](Host& host, Time) { return host.inspect(name); });
+    auto info =
+        server.ask_room(name, [name](RoomService& service, Time) { return service.inspect(name); });
     if (!info) throw no_such_room();
     return *std::move(info);
 }
@@ -95,9 +96,9 @@ HttpResponse create_room(const RouteCall& call) {
                           body.flag("listed", true)};
     call.api.server.refresh_levels();
     const auto [refusal, info] =
-        call.api.server.ask_room(order.name, [order](Host& host, Time now) {
-            auto outcome = host.create_room(order, now);
-            return std::pair{std::move(outcome), host.inspect(order.name)};
+        call.api.server.ask_room(order.name, [order](RoomService& service, Time now) {
+            auto outcome = service.create_room(order, now);
+            return std::pair{std::move(outcome), service.inspect(order.name)};
         });
     if (!refusal) return json_response(room_json(info.value()), 201);
     const bool is_mistake = refusal->reason == wire::CloseReason::bad_request ||
@@ -114,7 +115,7 @@ HttpResponse close_room(const RouteCall& call) {
     const std::string name = call.parameters[0];
     const std::string reason = printable(
         RequestBody{call.request.body, {"reason"}}.text("reason", "The host has closed the room."));
-    const auto close = [=](Host& host, Time) { return host.close_room(name, reason); };
+    const auto close = [=](RoomService& service, Time) { return service.close_room(name, reason); };
     if (!call.api.server.ask_room(name, close)) throw no_such_room();
     return json_response({{"ok", true}});
 }
@@ -124,11 +125,11 @@ HttpResponse kick_player(const RouteCall& call) {
     const std::string name = call.parameters[0];
     const std::string reason = printable(
         RequestBody{call.request.body, {"reason"}}.text("reason", "The host has removed you."));
-    const auto kick = [=, id = call.parameters[1]](Host& host, Time) {
-        const std::optional<RoomInfo> room = host.inspect(name);
+    const auto kick = [=, id = call.parameters[1]](RoomService& service, Time) {
+        const std::optional<RoomInfo> room = service.inspect(name);
         if (!room) throw no_such_room();
         return std::ranges::any_of(room->players, [&](const RoomInfo::Member& player) {
-            return id_text(player.join_id) == id && host.kick(name, player.slot, reason);
+            return id_text(player.join_id) == id && service.kick(name, player.slot, reason);
         });
     };
     if (!call.api.server.ask_room(name, kick)) throw HttpError(404, "The room has no such player.");

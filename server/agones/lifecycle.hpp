@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "server/agones/room_ledger.hpp"
+#include "server/agones/room_counter.hpp"
 
 namespace tickline::agones {
 
@@ -37,7 +37,7 @@ private:
                                                      const LocalState& local) const;
 
     std::optional<GameServer> view_;
-    RoomLedger ledger_;
+    RoomCounter ledger_;
     // One change at a time, repeated until it shows, so that no view predates a change in flight.
     std::optional<Request> change_;
     Time repeat_at_{};

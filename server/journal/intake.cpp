@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "recording/ticks.hpp"
-#include "server/journal/crash_witness.hpp"
+#include "server/journal/crash_handler.hpp"
 
 namespace tickline {
 
@@ -12,13 +12,14 @@ class JournalIntake::Room final : public RoomJournal {
 public:
     Room(JournalIntake& intake, const RoomImage& image)
         : intake_(intake),
-          track_(std::make_shared<Track>(image.charter)),
+          buffer_(std::make_shared<RoomBuffer>(image.spec)),
           room_(image),
           encoder_(image.level->game().input.axes.size()) {
         room_.world = {};
-        admitted_ = intake_.admit(track_);
+        admitted_ = intake_.admit(buffer_);
         in_gap_ = !admitted_;
-        if (admitted_) add_image(*Track::Filling{*track_}, CheckpointCause::start, image.world);
+        if (admitted_)
+            add_image(*RoomBuffer::Filling{*buffer_}, CheckpointCause::start, image.world);
     }
     ~Room() override { finish(std::nullopt); }
     Room(const Room&) = delete;
@@ -27,7 +28,7 @@ public:
     void on_seat(const Seat& seat) override {
         room_.seats.insert(std::ranges::lower_bound(room_.seats, seat.slot, {}, &Seat::slot), seat);
         if (in_gap_) return;
-        const Track::Filling batch{*track_};
+        const RoomBuffer::Filling batch{*buffer_};
         Packer{batch->bytes}(seat.slot, seat.name, seat.join_id, seat.ticket_hash);
         close_entry(*batch, Batch::Kind::seat);
     }
@@ -37,10 +38,10 @@ public:
         follow(tick, inputs, events);
         save(world);
         const std::uint64_t hash = state_.hash();
-        if (!admitted_) admitted_ = intake_.admit(track_);
+        if (!admitted_) admitted_ = intake_.admit(buffer_);
         if (!admitted_) return;
 
-        const Track::Filling batch{*track_};
+        const RoomBuffer::Filling batch{*buffer_};
         if (!in_gap_) add_tick(*batch, inputs, hash);
         // A checkpoint does not hold what the step has asked of its host, so it waits.
         if (events.change_level || events.room_over) return;
@@ -49,7 +50,7 @@ public:
         } else if (batch->ticks >= max_waiting_ticks ||
                    batch->entries.size() >= max_waiting_entries) {
             in_gap_ = true;
-        } else if (track_->wants_image.load(std::memory_order_relaxed)) {
+        } else if (buffer_->wants_image.load(std::memory_order_relaxed)) {
             add_image(*batch, CheckpointCause::periodic, state_.bytes());
         } else if (tick - checkpoint_tick_ >= checkpoint_interval_ticks) {
             add_checkpoint(*batch);
@@ -61,7 +62,7 @@ public:
         room_.level = world.level().shared_from_this();
         save(world);
         if (in_gap_) return;
-        add_image(*Track::Filling{*track_}, CheckpointCause::level_change, state_.bytes());
+        add_image(*RoomBuffer::Filling{*buffer_}, CheckpointCause::level_change, state_.bytes());
     }
 
     void on_end(RoomEnd end) override { finish(end); }
@@ -113,7 +114,7 @@ private:
         image->world.assign(world.begin(), world.end());
         batch.entries.push_back(
             {Batch::Kind::image, room_.tick, batch.bytes.size(), cause, std::move(image)});
-        track_->wants_image.store(false, std::memory_order_relaxed);
+        buffer_->wants_image.store(false, std::memory_order_relaxed);
         in_gap_ = false;
         start_from_checkpoint();
     }
@@ -129,8 +130,8 @@ private:
 
     void finish(std::optional<RoomEnd> end) {
         if (!std::exchange(admitted_, false)) return;
-        ++intake_.ended_tracks_;
-        const Track::Filling batch{*track_};
+        ++intake_.ended_buffers_;
+        const RoomBuffer::Filling batch{*buffer_};
         // With its last state, a room survives a stop that comes in the middle of a gap.
         if (end == RoomEnd::suspended && !state_.bytes().empty()) {
             add_image(*batch, in_gap_ ? CheckpointCause::gap : CheckpointCause::periodic,
@@ -143,7 +144,7 @@ private:
     }
 
     JournalIntake& intake_;
-    std::shared_ptr<Track> track_;
+    std::shared_ptr<RoomBuffer> buffer_;
     RoomImage room_;  // Kept up to date, but for the world.
     TickEncoder encoder_;
     StateWriter state_;  // The world after the newest tick.
@@ -156,31 +157,31 @@ std::unique_ptr<RoomJournal> JournalIntake::open(const RoomImage& image) {
     return std::make_unique<Room>(*this, image);
 }
 
-void JournalIntake::on_running(const RoomCharter* room) {
+void JournalIntake::on_running(const RoomSpec* room) {
     suspect_room(room);
 }
 
-bool JournalIntake::admit(const std::shared_ptr<Track>& track) {
-    if (ended_tracks_ >= max_waiting_ended_rooms) return false;
-    auto* arrival = new Arrival{track, newest_.load()};
-    const bool first = tracks_++ == 0;
+bool JournalIntake::admit(const std::shared_ptr<RoomBuffer>& buffer) {
+    if (ended_buffers_ >= max_waiting_ended_rooms) return false;
+    auto* arrival = new Arrival{buffer, newest_.load()};
+    const bool first = buffers_++ == 0;
     while (!newest_.compare_exchange_weak(arrival->earlier, arrival)) {
     }
     if (first) wake_();
     return true;
 }
 
-std::vector<std::shared_ptr<Track>> JournalIntake::take_arrivals() {
-    std::vector<std::shared_ptr<Track>> tracks;
+std::vector<std::shared_ptr<RoomBuffer>> JournalIntake::take_arrivals() {
+    std::vector<std::shared_ptr<RoomBuffer>> buffers;
     std::unique_ptr<Arrival> arrival{newest_.exchange(nullptr)};
-    for (; arrival; arrival.reset(arrival->earlier)) tracks.push_back(std::move(arrival->track));
-    std::ranges::reverse(tracks);
-    return tracks;
+    for (; arrival; arrival.reset(arrival->earlier)) buffers.push_back(std::move(arrival->buffer));
+    std::ranges::reverse(buffers);
+    return buffers;
 }
 
-void JournalIntake::retire_track() {
-    --ended_tracks_;
-    --tracks_;
+void JournalIntake::retire_buffer() {
+    --ended_buffers_;
+    --buffers_;
 }
 
 }  // namespace tickline

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "server/journal/track.hpp"
+#include "server/journal/room_buffer.hpp"
 
 namespace tickline {
 
@@ -12,8 +12,8 @@ inline constexpr std::size_t max_waiting_entries = 8192;
 // While this many ended rooms wait for the writer, new rooms start their recordings later.
 inline constexpr std::size_t max_waiting_ended_rooms = 1024;
 
-// The tick's side of the journal, shared by all Hosts, and outliving their rooms. It takes no lock,
-// does no I/O, and allocates only for a join, a new level, a new file or the end of a gap.
+// The tick's side of the journal, shared by all RoomServices, and outliving their rooms. It takes
+// no lock, does no I/O, and allocates only for a join, a new level, a new file or the end of a gap.
 class JournalIntake final : public Journal {
 public:
     // `wake` is called, on a room's thread, when a writer that had no rooms gets one.
@@ -23,26 +23,26 @@ public:
     JournalIntake& operator=(const JournalIntake&) = delete;
 
     std::unique_ptr<RoomJournal> open(const RoomImage& image) override;
-    void on_running(const RoomCharter* room) override;
+    void on_running(const RoomSpec* room) override;
 
     // The rest is for the writer.
-    std::vector<std::shared_ptr<Track>> take_arrivals();  // Oldest first.
-    void retire_track();                                  // Once for each last batch.
-    [[nodiscard]] bool idle() const { return tracks_ == 0; }
+    std::vector<std::shared_ptr<RoomBuffer>> take_arrivals();  // Oldest first.
+    void retire_buffer();                                      // Once for each last batch.
+    [[nodiscard]] bool idle() const { return buffers_ == 0; }
 
 private:
     class Room;
     struct Arrival {
-        std::shared_ptr<Track> track;
+        std::shared_ptr<RoomBuffer> buffer;
         Arrival* earlier = nullptr;
     };
 
-    bool admit(const std::shared_ptr<Track>& track);
+    bool admit(const std::shared_ptr<RoomBuffer>& buffer);
 
     std::function<void()> wake_;
     std::atomic<Arrival*> newest_{nullptr};
-    std::atomic<std::size_t> tracks_{0};
-    std::atomic<std::size_t> ended_tracks_{0};
+    std::atomic<std::size_t> buffers_{0};
+    std::atomic<std::size_t> ended_buffers_{0};
 };
 
 }  // namespace tickline

@@ -5,30 +5,30 @@ namespace {
 
 constexpr FileFormat ledger_format{"ledger", {0x89, 'T', 'L', 'J'}, 1};
 
-enum LedgerRecord : std::uint8_t { charter_record = 1, ticket_record, move_record };
+enum LedgerRecord : std::uint8_t { spec_record = 1, ticket_record, move_record };
 
-RoomCharter read_charter(ChunkReader& chunks) {
+RoomSpec read_spec(ChunkReader& chunks) {
     const std::optional<Chunk> chunk = chunks.next();
     if (!chunk) throw RecordingError(RecordingError::Kind::empty, "its ledger is cut short");
-    RoomCharter charter;
+    RoomSpec spec;
     std::uint8_t listed = 0;
     std::uint8_t has_password = 0;
     PasswordVerifier password;
-    chunks.unpack(*chunk, charter.name, charter.id, charter.seed, charter.player_limit, listed,
-                  has_password, password.salt, password.hash);
-    charter.listed = listed != 0;
-    if (has_password != 0) charter.password = password;
-    return charter;
+    chunks.unpack(*chunk, spec.name, spec.id, spec.seed, spec.player_limit, listed, has_password,
+                  password.salt, password.hash);
+    spec.listed = listed != 0;
+    if (has_password != 0) spec.password = password;
+    return spec;
 }
 
 }  // namespace
 
-void start_ledger(ChunkEncoder& out, const RoomCharter& charter) {
-    const PasswordVerifier password = charter.password.value_or(PasswordVerifier{});
+void start_ledger(ChunkEncoder& out, const RoomSpec& spec) {
+    const PasswordVerifier password = spec.password.value_or(PasswordVerifier{});
     out.start_file(ledger_format);
-    out.add({.kind = charter_record},
-            pack(charter.name, charter.id, charter.seed, charter.player_limit, charter.listed,
-                 charter.password.has_value(), password.salt, password.hash));
+    out.add({.kind = spec_record},
+            pack(spec.name, spec.id, spec.seed, spec.player_limit, spec.listed,
+                 spec.password.has_value(), password.salt, password.hash));
 }
 
 void add_ticket(ChunkEncoder& out, const Seat& seat) {
@@ -42,7 +42,7 @@ void add_move(ChunkEncoder& out, const std::string& note, const Redirect& redire
 Ledger read_ledger(const ByteSource& source) {
     ChunkReader chunks{source, ledger_format};
     Ledger ledger;
-    ledger.charter = read_charter(chunks);
+    ledger.spec = read_spec(chunks);
     while (const std::optional<Chunk> chunk = chunks.next()) {
         if (chunk->kind == ticket_record) {
             std::uint64_t join_id = 0;

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "recording/replay.hpp"
-#include "server/journal/crash_witness.hpp"
+#include "server/journal/crash_handler.hpp"
 #include "server/journal/layout.hpp"
 #include "server/journal/ledger.hpp"
 
@@ -17,7 +17,7 @@ using ErrorKind = RecordingError::Kind;
 
 // Re-simulating a room may crash just as running it did.
 struct Suspicion {
-    explicit Suspicion(const RoomCharter& room) { suspect_room(&room); }
+    explicit Suspicion(const RoomSpec& room) { suspect_room(&room); }
     ~Suspicion() { suspect_room(nullptr); }
     Suspicion(const Suspicion&) = delete;
     Suspicion& operator=(const Suspicion&) = delete;
@@ -25,7 +25,7 @@ struct Suspicion {
 
 RoomImage image_of(const Replay& replay, const Ledger& ledger) {
     RoomImage image;
-    image.charter = ledger.charter;
+    image.spec = ledger.spec;
     image.level_name = replay.reader().level().name;
     image.level = replay.simulation().level().shared_from_this();
     image.tick = replay.tick();
@@ -43,8 +43,8 @@ RoomImage image_of(const Replay& replay, const Ledger& ledger) {
 
 class Recovery {
 public:
-    Recovery(Disk& disk, const Games& games, const WarningSink& warn, Inheritance& inheritance)
-        : disk_(disk), games_(games), warn_(warn), inheritance_(inheritance) {}
+    Recovery(Disk& disk, const Games& games, const WarningSink& warn, ExistingLedgers& existing)
+        : disk_(disk), games_(games), warn_(warn), existing_(existing) {}
 
     Recovered run() {
         guarded("the list of crashes", [&] { read_crashes(); });
@@ -54,7 +54,7 @@ public:
         }
         std::ranges::sort(names, std::greater{}, &LedgerName::serial);
         if (!names.empty()) {
-            inheritance_.next_serial = names.front().serial + 1;
+            existing_.next_serial = names.front().serial + 1;
             // The last server may have died between a move's rename and its sync. This one is
             // about to act on that rename, so no power cut may take it back.
             guarded(ledger_folder, [&] { disk_.sync(ledger_folder); });
@@ -86,7 +86,7 @@ private:
             if (error.kind() == ErrorKind::unsupported) {
                 leave_intact(name, ledger, error.what());
             } else {
-                if (ledger && error.kind() != ErrorKind::empty) dead_.insert(ledger->charter.id);
+                if (ledger && error.kind() != ErrorKind::empty) dead_.insert(ledger->spec.id);
                 set_aside(name, ledger, error.what());
             }
         } catch (const std::exception& error) {
@@ -95,31 +95,30 @@ private:
     }
 
     void decide(const LedgerName& name, const Ledger& ledger) {
-        const RoomCharter& charter = ledger.charter;
+        const RoomSpec& spec = ledger.spec;
         const std::string path = ledger_path(name.stem, name.state);
-        const bool name_taken = taken_names_.contains(charter.name);
-        if (dead_.contains(charter.id) && name.state != LedgerState::moved) {
+        const bool name_taken = taken_names_.contains(spec.name);
+        if (dead_.contains(spec.id) && name.state != LedgerState::moved) {
             disk_.remove(path);
-        } else if (settled_.contains(charter.id) ||
-                   (name_taken && name.state == LedgerState::moved)) {
-            if (name_taken) inherit(charter, path);
+        } else if (settled_.contains(spec.id) || (name_taken && name.state == LedgerState::moved)) {
+            if (name_taken) inherit(spec, path);
         } else if (name.state == LedgerState::moved) {
-            result_.moved.push_back({charter, ledger.redirect, ledger.note});
-            dead_.insert(charter.id);
-            settle(charter, path);
+            result_.moved.push_back({spec, ledger.redirect, ledger.note});
+            dead_.insert(spec.id);
+            settle(spec, path);
         } else if (name_taken) {
             leave_intact(name, ledger, "a newer room has its name");
-        } else if (std::ranges::count(crashes_, charter.id) >= max_crashes_per_room) {
+        } else if (std::ranges::count(crashes_, spec.id) >= max_crashes_per_room) {
             throw RecordingError(ErrorKind::damaged, "it has crashed the server again");
         } else if (std::optional<RoomImage> image = resimulate(name, ledger); !image) {
-            dead_.insert(charter.id);
+            dead_.insert(spec.id);
             disk_.remove(path);
         } else if (name.state == LedgerState::staged) {
             result_.staged.push_back({std::move(*image), ledger.note});
-            inheritance_.staged[charter.id] = {charter.name, name.stem};
+            existing_.staged[spec.id] = {spec.name, name.stem};
         } else {
             result_.rooms.push_back(std::move(*image));
-            settle(charter, path);
+            settle(spec, path);
         }
     }
 
@@ -128,7 +127,7 @@ private:
         const std::string path = recording_path(name.stem);
         if (!disk_.exists(path)) throw RecordingError(ErrorKind::empty, "its recording is missing");
         const std::unique_ptr<File> file = disk_.open(path, Disk::Access::read);
-        const Suspicion suspicion{ledger.charter};
+        const Suspicion suspicion{ledger.spec};
         Replay replay{*file, games_, level_};
         replay.rewind_to(max_recorded_tick);
         Tick reached = replay.tick();
@@ -137,7 +136,7 @@ private:
         } catch (const RecordingError& error) {
             if (error.kind() != ErrorKind::damaged) throw;
             warn_(fmt::format("recovery: room {} goes on from tick {}, because {} is {}",
-                              quoted_text(ledger.charter.name), reached, path, error.what()));
+                              quoted_text(ledger.spec.name), reached, path, error.what()));
             replay.seek(reached);
         }
         const std::optional<RecordingEnd> end = replay.reader().end_reason();
@@ -150,21 +149,21 @@ private:
         return image;
     }
 
-    void settle(const RoomCharter& charter, const std::string& path) {
-        settled_.insert(charter.id);
-        taken_names_.insert(charter.name);
-        inherit(charter, path);
+    void settle(const RoomSpec& spec, const std::string& path) {
+        settled_.insert(spec.id);
+        taken_names_.insert(spec.name);
+        inherit(spec, path);
     }
 
-    void inherit(const RoomCharter& charter, const std::string& path) {
-        std::vector<std::string>& paths = inheritance_.ledgers[charter.name];
+    void inherit(const RoomSpec& spec, const std::string& path) {
+        std::vector<std::string>& paths = existing_.ledgers[spec.name];
         paths.insert(paths.begin(), path);
     }
 
     void leave_intact(const LedgerName& name, const std::optional<Ledger>& ledger,
                       std::string_view why) {
         ++result_.left_intact;
-        if (ledger) settled_.insert(ledger->charter.id);
+        if (ledger) settled_.insert(ledger->spec.id);
         warn_(fmt::format("recovery: {} is left as it is: {}", label(name, ledger), why));
     }
 
@@ -178,7 +177,7 @@ private:
 
     static std::string label(const LedgerName& name, const std::optional<Ledger>& ledger) {
         if (!ledger) return "the room of " + ledger_path(name.stem, name.state);
-        return fmt::format("room {} ({})", quoted_text(ledger->charter.name),
+        return fmt::format("room {} ({})", quoted_text(ledger->spec.name),
                            recording_path(name.stem));
     }
 
@@ -190,7 +189,7 @@ private:
         file->read(0, bytes_of_crashes());
     }
 
-    // In place, because the crash witness holds the file open.
+    // In place, because the crash crash_handler holds the file open.
     void forget_crashes_of_past_rooms() {
         if (std::erase_if(crashes_, [&](auto id) { return !settled_.contains(id); }) == 0) return;
         const std::unique_ptr<File> file = disk_.open(crash_list_path, Disk::Access::write);
@@ -205,7 +204,7 @@ private:
     Disk& disk_;
     const Games& games_;
     const WarningSink& warn_;
-    Inheritance& inheritance_;
+    ExistingLedgers& existing_;
     Recovered result_;
     std::vector<std::uint64_t> crashes_;  // A room's id for each.
     std::set<std::uint64_t> settled_;     // Rooms whose older ledgers do not count.
@@ -217,8 +216,8 @@ private:
 }  // namespace
 
 Recovered recover_rooms(Disk& disk, const Games& games, const WarningSink& warn,
-                        Inheritance& inheritance) {
-    return Recovery{disk, games, warn, inheritance}.run();
+                        ExistingLedgers& existing) {
+    return Recovery{disk, games, warn, existing}.run();
 }
 
 }  // namespace tickline

@@ -13,7 +13,7 @@ namespace tickline {
 inline constexpr int max_crashes_per_room = 2;
 
 struct MovedRoom {
-    RoomCharter charter;
+    RoomSpec spec;
     Redirect redirect;
     std::string note;
 };
@@ -24,7 +24,7 @@ struct StagedRoom {
 };
 
 struct Recovered {
-    std::vector<RoomImage> rooms;    // For Host::adopt.
+    std::vector<RoomImage> rooms;    // For RoomService::adopt.
     std::vector<MovedRoom> moved;    // Handed over: joins and resumes are to be redirected.
     std::vector<StagedRoom> staged;  // On their way here: each awaits commit or abort.
     std::size_t set_aside = 0;
@@ -32,7 +32,7 @@ struct Recovered {
 };
 
 // What a writer has to know of the ledgers that are already there.
-struct Inheritance {
+struct ExistingLedgers {
     struct Staged {
         std::string room;
         std::string stem;
@@ -47,6 +47,6 @@ struct Inheritance {
 // Brings each room up to the last tick on the disk. A room that cannot be recovered is named in a
 // warning and costs no other. No recording is changed, so a crash in here loses nothing.
 Recovered recover_rooms(Disk& disk, const Games& games, const WarningSink& warn,
-                        Inheritance& inheritance);
+                        ExistingLedgers& existing);
 
 }  // namespace tickline

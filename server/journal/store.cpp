@@ -10,7 +10,7 @@
 #include <system_error>
 #include <thread>
 
-#include "server/journal/crash_witness.hpp"
+#include "server/journal/crash_handler.hpp"
 #include "server/journal/posix_disk.hpp"
 
 namespace tickline {
@@ -86,7 +86,7 @@ void lift_process_limits() {
 struct JournalStore::Machinery {
     explicit Machinery(const StoreOptions& options)
         : lock(options.data_dir),
-          witness(options.data_dir / crash_list_path),
+          crash_handler(options.data_dir / crash_list_path),
           disk(options.data_dir),
           housekeeper(disk, options.retention, stats, options.warn,
                       [this] { housekeeper_thread.wake(); }),
@@ -96,7 +96,7 @@ struct JournalStore::Machinery {
           }) {}
 
     FolderLock lock;
-    CrashWitness witness;
+    CrashHandler crash_handler;
     PosixDisk disk;
     JournalStats stats;
     JobThread housekeeper_thread;

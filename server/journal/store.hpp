@@ -16,10 +16,10 @@ struct StoreOptions {
 //
 //     JournalStore store{options};                   // Before anything else uses the folder.
 //     Recovered recovered = store.start(games);
-//     ... give store.journal() to each Host, have them adopt the rooms, serve, stop them ...
+//     ... give store.journal() to each RoomService, have them adopt the rooms, serve, stop them ...
 //     store.stop();
 //
-// It has to outlive the Hosts.
+// It has to outlive the RoomServices.
 class JournalStore {
 public:
     // Takes the folder's lock. Throws a message for the user.

@@ -24,14 +24,14 @@ JournalWriter::JournalWriter(Disk& disk, Housekeeper& housekeeper, Retention ret
     : wake_(std::move(wake)),
       retention_(retention),
       intake_(wake_),
-      archive_{{disk, stats}, housekeeper, std::move(warn)} {
+      context_{{disk, stats}, housekeeper, std::move(warn)} {
     const auto length = std::clamp(retention.max_age / 2, min_part_length, max_part_length);
-    archive_.part_ticks = length.count() * ticks_per_second;
-    archive_.part_bytes = max_part_bytes;
+    context_.part_ticks = length.count() * ticks_per_second;
+    context_.part_bytes = max_part_bytes;
 }
 
 Recovered JournalWriter::recover(const Games& games) {
-    return recover_rooms(archive_.bench.disk, games, archive_.warn, archive_.inherited);
+    return recover_rooms(context_.bench.disk, games, context_.warn, context_.inherited);
 }
 
 Time JournalWriter::run(Time now) {
@@ -56,8 +56,8 @@ Duration JournalWriter::lag(Time now) const {
 }
 
 void JournalWriter::admit_arrivals() {
-    for (std::shared_ptr<Track>& track : intake_.take_arrivals()) {
-        scribes_.emplace_back(archive_, std::move(track));
+    for (std::shared_ptr<RoomBuffer>& buffer : intake_.take_arrivals()) {
+        recorders_.emplace_back(context_, std::move(buffer));
     }
 }
 
@@ -66,28 +66,29 @@ void JournalWriter::write_all(Time now) {
     admit_arrivals();
     // Retention cannot touch open parts, so together they stay within a quarter of its limit.
     const std::uint64_t share =
-        retention_.max_bytes / (4 * std::max<std::size_t>(scribes_.size(), 1));
-    archive_.part_bytes = std::clamp(share, min_part_bytes, max_part_bytes);
+        retention_.max_bytes / (4 * std::max<std::size_t>(recorders_.size(), 1));
+    context_.part_bytes = std::clamp(share, min_part_bytes, max_part_bytes);
 
     bool complete = true;
-    for (Scribe& scribe : scribes_) complete = scribe.write(now) && complete;
-    const std::size_t ended = scribes_.remove_if([](const Scribe& one) { return one.finished(); });
-    for (std::size_t i = 0; i < ended; ++i) intake_.retire_track();
+    for (RoomRecorder& recorder : recorders_) complete = recorder.write(now) && complete;
+    const std::size_t ended =
+        recorders_.remove_if([](const RoomRecorder& one) { return one.finished(); });
+    for (std::size_t i = 0; i < ended; ++i) intake_.retire_buffer();
     if (complete) written_up_to_ = now;
     next_write_ = now + (complete ? write_interval : busy_retry);
 
     // A disk that is still busy with one round of syncs is not helped by another.
-    if (now >= next_sync_ && !archive_.housekeeper.has_syncs()) {
+    if (now >= next_sync_ && !context_.housekeeper.has_syncs()) {
         next_sync_ = now + sync_interval;
-        for (Scribe& scribe : scribes_) scribe.request_sync();
+        for (RoomRecorder& recorder : recorders_) recorder.request_sync();
     }
-    const std::uint64_t bytes = archive_.bench.stats.bytes_written.get();
-    archive_.housekeeper.note_change(bytes - std::exchange(bytes_noted_, bytes));
+    const std::uint64_t bytes = context_.bench.stats.bytes_written.get();
+    context_.housekeeper.note_change(bytes - std::exchange(bytes_noted_, bytes));
 }
 
 void JournalWriter::note_slowness(Time now) {
     if (written_up_to_.load() == never) written_up_to_ = now;
-    if (lag(now) > slow_lag) archive_.bench.stats.slow_writes.add();
+    if (lag(now) > slow_lag) context_.bench.stats.slow_writes.add();
     watch(now);
 }
 
@@ -96,7 +97,7 @@ Time JournalWriter::watch(Time now) {
     Time allowed = next_slow_warning_;
     if (behind > slow_lag && now >= allowed &&
         next_slow_warning_.compare_exchange_strong(allowed, now + 1min)) {
-        archive_.warn(fmt::format(
+        context_.warn(fmt::format(
             "journal: the disk is slow, and writing is {} ms behind; play goes on", behind / 1ms));
     }
     return intake_.idle() ? never : now + 1s;
@@ -106,10 +107,11 @@ void JournalWriter::hand_over(std::uint64_t room_id, Redirect redirect, std::str
                               Done done) {
     auto step = [this, room_id, redirect = std::move(redirect), note = std::move(note)](Time now) {
         admit_arrivals();
-        Scribe* scribe = find_scribe(room_id);
-        if (scribe != nullptr && !scribe->write(now)) return false;
-        if (scribe == nullptr || scribe->finished()) throw std::runtime_error("the room has ended");
-        scribe->hand_over(redirect, note);
+        RoomRecorder* recorder = find_recorder(room_id);
+        if (recorder != nullptr && !recorder->write(now)) return false;
+        if (recorder == nullptr || recorder->finished())
+            throw std::runtime_error("the room has ended");
+        recorder->hand_over(redirect, note);
         return true;
     };
     enqueue({std::move(step), std::move(done)});
@@ -117,17 +119,17 @@ void JournalWriter::hand_over(std::uint64_t room_id, Redirect redirect, std::str
 
 void JournalWriter::forget(std::string room, Done done) {
     auto step = [this, room = std::move(room)](Time /*now*/) {
-        const auto found = archive_.inherited.ledgers.find(room);
-        if (found == archive_.inherited.ledgers.end()) return true;
+        const auto found = context_.inherited.ledgers.find(room);
+        if (found == context_.inherited.ledgers.end()) return true;
         const std::string& newest = found->second.back();
         const auto name = parse_ledger_name(newest.substr(newest.rfind('/') + 1));
         if (!name || name->state != LedgerState::moved) return true;
         // Oldest first: without the newest, an older one would bring the room back.
         for (const std::string& path : found->second) {
-            archive_.bench.disk.sync(ledger_folder);
-            archive_.bench.disk.remove(path);
+            context_.bench.disk.sync(ledger_folder);
+            context_.bench.disk.remove(path);
         }
-        archive_.inherited.ledgers.erase(found);
+        context_.inherited.ledgers.erase(found);
         return true;
     };
     enqueue({std::move(step), std::move(done)});
@@ -135,14 +137,14 @@ void JournalWriter::forget(std::string room, Done done) {
 
 void JournalWriter::stage(RoomImage image, std::string note, Done done) {
     auto step = [this, image = std::move(image), note = std::move(note)](Time /*now*/) {
-        const RoomCharter& charter = image.charter;
-        discard_staged(charter.id);
-        Part part{archive_.bench, archive_.new_stem(charter.name), LedgerState::staged, image,
-                  note};
-        archive_.inherited.staged[charter.id] = {charter.name, part.stem()};
+        const RoomSpec& spec = image.spec;
+        discard_staged(spec.id);
+        PartWriter part{context_.bench, context_.new_stem(spec.name), LedgerState::staged, image,
+                        note};
+        context_.inherited.staged[spec.id] = {spec.name, part.stem()};
         part.add_end(RecordingEnd::continued);
         part.flush();
-        for (const std::string& path : part.paths_to_sync()) archive_.bench.disk.sync(path);
+        for (const std::string& path : part.paths_to_sync()) context_.bench.disk.sync(path);
         return true;
     };
     enqueue({std::move(step), std::move(done)});
@@ -150,16 +152,16 @@ void JournalWriter::stage(RoomImage image, std::string note, Done done) {
 
 void JournalWriter::commit(std::uint64_t room_id, Done done) {
     auto step = [this, room_id](Time /*now*/) {
-        const auto staged = archive_.inherited.staged.find(room_id);
-        if (staged == archive_.inherited.staged.end()) {
+        const auto staged = context_.inherited.staged.find(room_id);
+        if (staged == context_.inherited.staged.end()) {
             throw std::runtime_error("no such room is staged");
         }
         const auto [room, stem] = staged->second;
         const std::string path = ledger_path(stem, LedgerState::room);
-        archive_.bench.disk.rename(ledger_path(stem, LedgerState::staged), path);
-        archive_.inherited.staged.erase(staged);
-        archive_.inherited.ledgers[room].push_back(path);
-        archive_.bench.disk.sync(ledger_folder);
+        context_.bench.disk.rename(ledger_path(stem, LedgerState::staged), path);
+        context_.inherited.staged.erase(staged);
+        context_.inherited.ledgers[room].push_back(path);
+        context_.bench.disk.sync(ledger_folder);
         return true;
     };
     enqueue({std::move(step), std::move(done)});
@@ -174,9 +176,9 @@ void JournalWriter::abort(std::uint64_t room_id, Done done) {
 }
 
 void JournalWriter::discard_staged(std::uint64_t room_id) {
-    const auto staged = archive_.inherited.staged.extract(room_id);
+    const auto staged = context_.inherited.staged.extract(room_id);
     if (!staged) return;
-    Disk& disk = archive_.bench.disk;
+    Disk& disk = context_.bench.disk;
     disk.remove(ledger_path(staged.mapped().stem, LedgerState::staged));
     disk.remove(recording_path(staged.mapped().stem));
     disk.sync(ledger_folder);
@@ -205,11 +207,11 @@ bool JournalWriter::serve_request(Time now) {
     return true;
 }
 
-// The newest, since a room that has moved away and back may still have its earlier scribe.
-Scribe* JournalWriter::find_scribe(std::uint64_t room_id) {
+// The newest, since a room that has moved away and back may still have its earlier recorder.
+RoomRecorder* JournalWriter::find_recorder(std::uint64_t room_id) {
     const auto found =
-        std::ranges::find(scribes_.rbegin(), scribes_.rend(), room_id, &Scribe::room_id);
-    return found != scribes_.rend() ? &*found : nullptr;
+        std::ranges::find(recorders_.rbegin(), recorders_.rend(), room_id, &RoomRecorder::room_id);
+    return found != recorders_.rend() ? &*found : nullptr;
 }
 
 }  // namespace tickline

@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "server/journal/intake.hpp"
-#include "server/journal/scribe.hpp"
+#include "server/journal/room_recorder.hpp"
 
 namespace tickline {
 
@@ -65,13 +65,14 @@ private:
     void enqueue(Request request);
     bool serve_request(Time now);
     void discard_staged(std::uint64_t room_id);
-    Scribe* find_scribe(std::uint64_t room_id);
+    RoomRecorder* find_recorder(std::uint64_t room_id);
 
     std::function<void()> wake_;
     Retention retention_;
     JournalIntake intake_;
-    Archive archive_;
-    std::list<Scribe> scribes_;  // Oldest first, so a room ends before its name's next room starts.
+    RecorderContext context_;
+    std::list<RoomRecorder>
+        recorders_;  // Oldest first, so a room ends before its name's next room starts.
     Time next_write_ = Time::min();
     Time next_sync_ = Time::min();
     std::uint64_t bytes_noted_ = 0;

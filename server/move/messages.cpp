@@ -11,9 +11,9 @@ namespace {
 
 // Everything but the level and the seats, for packing and unpacking alike.
 void visit_room(auto& visit, auto& image, auto& listed, auto& has_password, auto& password) {
-    auto& charter = image.charter;
-    visit(charter.name, charter.id, charter.seed, charter.player_limit, listed, has_password,
-          password.salt, password.hash, image.level_name, image.tick, image.rounds, image.world);
+    auto& spec = image.spec;
+    visit(spec.name, spec.id, spec.seed, spec.player_limit, listed, has_password, password.salt,
+          password.hash, image.level_name, image.tick, image.rounds, image.world);
 }
 
 void visit_seat(auto& visit, auto& seat) {
@@ -22,7 +22,7 @@ void visit_seat(auto& visit, auto& seat) {
 }
 
 bool world_loads_exactly(const RoomImage& image) {
-    const std::unique_ptr<Simulation> world = image.level->start(image.charter.seed);
+    const std::unique_ptr<Simulation> world = image.level->start(image.spec.seed);
     if (!world->load(image.world)) return false;
     StateWriter saved;
     world->save(saved);
@@ -33,12 +33,12 @@ bool world_loads_exactly(const RoomImage& image) {
 
 std::vector<std::uint8_t> pack_room(const RoomImage& image) {
     const GameType& game = image.level->game();
-    const bool has_password = image.charter.password.has_value();
-    const PasswordVerifier password = image.charter.password.value_or(PasswordVerifier{});
+    const bool has_password = image.spec.password.has_value();
+    const PasswordVerifier password = image.spec.password.value_or(PasswordVerifier{});
     std::vector<std::uint8_t> packed;
     Packer put{packed};
     put(std::string{game.name}, game.rules_version, image.level->text());
-    visit_room(put, image, image.charter.listed, has_password, password);
+    visit_room(put, image, image.spec.listed, has_password, password);
     for (const Seat& seat : image.seats) visit_seat(put, seat);
     return packed;
 }
@@ -54,8 +54,8 @@ RoomImage unpack_room(Bytes packed, const Games& games) {
     Unpacker get{packed};
     get(game_name, rules_version, level_text);
     visit_room(get, image, listed, has_password, password);
-    image.charter.listed = listed != 0;
-    if (has_password != 0) image.charter.password = password;
+    image.spec.listed = listed != 0;
+    if (has_password != 0) image.spec.password = password;
 
     bool sound = image.tick >= 0;
     for (int previous = -1; sound && get.ok() && !get.empty();) {

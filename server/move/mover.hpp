@@ -6,7 +6,8 @@
 namespace tickline {
 
 // A server's part in moves, to it and from it. The names of the recovered staged rooms have been
-// reserved with their Hosts. Call advance() after each other call and each `then` of the site.
+// reserved with their RoomServices. Call advance() after each other call and each `then` of the
+// environment.
 struct Mover {
     Mover(MoveContext shared, const Recovered& recovered, Time now)
         : context(std::move(shared)),

@@ -22,7 +22,7 @@ namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-class MovePort::Site final : public MoveSite {
+class MovePort::Site final : public MoveEnvironment {
 public:
     explicit Site(const Address& address) {
         const tcp::endpoint endpoint{asio::ip::make_address(to_string(address.ip)), address.port};
@@ -128,15 +128,15 @@ private:
     }
 
     void in_room(const std::string& room, RoomWork work, Then then) override {
-        options_.post_to_room(
-            room, [work = std::move(work), done = back_here(std::move(then))](Host& host, Time at) {
-                try {
-                    work(host, at);
-                } catch (const std::exception& error) {
-                    return done(error.what());
-                }
-                done({});
-            });
+        options_.post_to_room(room, [work = std::move(work), done = back_here(std::move(then))](
+                                        RoomService& host, Time at) {
+            try {
+                work(host, at);
+            } catch (const std::exception& error) {
+                return done(error.what());
+            }
+            done({});
+        });
     }
 
     void in_journal(JournalStep step, Then then) override {
@@ -238,7 +238,7 @@ private:
 
 MovePort::MovePort(const Address& address) {
     try {
-        site_ = std::make_unique<Site>(address);
+        environment_ = std::make_unique<Site>(address);
     } catch (const boost::system::system_error& error) {
         throw std::runtime_error("cannot take moves on TCP " + to_string(address) + ": " +
                                  error.code().message());
@@ -250,15 +250,15 @@ MovePort::~MovePort() {
 }
 
 void MovePort::start(Options options, const Recovered& recovered) {
-    site_->start(std::move(options), recovered);
+    environment_->start(std::move(options), recovered);
 }
 
 void MovePort::stop() {
-    site_->stop();
+    environment_->stop();
 }
 
 Address MovePort::address() const {
-    return site_->address();
+    return environment_->address();
 }
 
 Redirect MovePort::move(const std::optional<std::string>& room, const std::string& target) {
@@ -273,9 +273,10 @@ Redirect MovePort::move(const std::optional<std::string>& room, const std::strin
 
     const auto promise = std::make_shared<std::promise<std::pair<std::string, Redirect>>>();
     auto outcome = promise->get_future();
-    site_->move(room, to_string(where), [promise](const std::string& error, const Redirect& there) {
-        promise->set_value({error, there});
-    });
+    environment_->move(room, to_string(where),
+                       [promise](const std::string& error, const Redirect& there) {
+                           promise->set_value({error, there});
+                       });
     if (outcome.wait_for(std::chrono::seconds{30}) != std::future_status::ready) {
         throw std::runtime_error("This server's disk or room thread is stuck. The move goes on.");
     }

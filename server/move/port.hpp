@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/move/site.hpp"
+#include "server/move/environment.hpp"
 
 namespace tickline {
 
@@ -12,7 +12,7 @@ public:
         MoveCredentials credentials;
         Redirect self;                    // See MoveWelcome for its address.
         JournalWriter* writer = nullptr;  // Null if nothing is recorded.
-        std::function<void(const std::string& room, MoveSite::RoomWork work)> post_to_room;
+        std::function<void(const std::string& room, MoveEnvironment::RoomWork work)> post_to_room;
         WarningSink warn;
     };
 
@@ -31,7 +31,7 @@ public:
 
 private:
     class Site;
-    std::unique_ptr<Site> site_;
+    std::unique_ptr<Site> environment_;
 };
 
 }  // namespace tickline

@@ -22,15 +22,16 @@ bool would_strand_players(const Room& room, const std::string& address) {
            });
 }
 
-RoomImage freeze_for(const std::string& address, Host& host, const std::string& name, Time now) {
-    const Room* room = host.room(name);
+RoomImage freeze_for(const std::string& address, RoomService& service, const std::string& name,
+                     Time now) {
+    const Room* room = service.room(name);
     if (room != nullptr && would_strand_players(*room, address)) {
         throw std::runtime_error(fmt::format(
             "Players on other machines cannot follow to {}: give that server a --public-address. "
             "The room stays here.",
             address));
     }
-    std::optional<RoomImage> image = host.freeze(name, now);
+    std::optional<RoomImage> image = service.freeze(name, now);
     if (!image) throw std::runtime_error("The room has closed, or is being moved already.");
     return *std::move(image);
 }
@@ -43,89 +44,91 @@ MoveSource::MoveSource(MoveContext& context, const std::vector<MovedRoom>& moved
         MoveId move = 0;
         std::string target;
         if (!(std::istringstream{room.note} >> move >> target)) continue;
-        debts_[target].verdicts[move] = {Said::commit, room.redirect.key,
-                                         now + MoveContext::verdict_patience};
-        context_.departures[room.charter.name] = {move, target, room.redirect.key,
-                                                  now + inquiry_patience};
+        undelivered_[target].verdicts[move] = {Said::commit, room.redirect.key,
+                                               now + MoveContext::verdict_patience};
+        context_.departures[room.spec.name] = {move, target, room.redirect.key,
+                                               now + inquiry_patience};
     }
 }
 
 void MoveSource::move(std::optional<std::string> room, const std::string& target, Report report,
                       Time now) {
-    Errand& errand = dial(target, now);
-    errand.room = std::move(room);
-    errand.report = std::move(report);
+    Outgoing& outgoing = dial(target, now);
+    outgoing.room = std::move(room);
+    outgoing.report = std::move(report);
 }
 
-MoveSource::Errand& MoveSource::dial(const std::string& target, Time now) {
-    const StreamId stream = context_.site.connect(target);
-    MoveLink link{MoveLink::End::source, context_.credentials, context_.entropy};
+MoveSource::Outgoing& MoveSource::dial(const std::string& target, Time now) {
+    const StreamId stream = context_.environment.connect(target);
+    MoveStream link{MoveStream::End::source, context_.credentials, context_.entropy};
     context_.send(stream, link, {Said::hello});
-    return errands_.emplace(stream, Errand{std::move(link), target, now + answer_time})
+    return outgoing_.emplace(stream, Outgoing{std::move(link), target, now + answer_time})
         .first->second;
 }
 
 void MoveSource::on_bytes(StreamId stream, Bytes bytes, Time now) {
-    const auto found = errands_.find(stream);
-    if (found == errands_.end()) return;
-    Errand& errand = found->second;
-    errand.link.receive(bytes);
+    const auto found = outgoing_.find(stream);
+    if (found == outgoing_.end()) return;
+    Outgoing& outgoing = found->second;
+    outgoing.link.receive(bytes);
     try {
-        while (errands_.contains(stream)) {
-            const std::optional<MoveMessage> message = context_.next(stream, errand.link);
+        while (outgoing_.contains(stream)) {
+            const std::optional<MoveMessage> message = context_.next(stream, outgoing.link);
             if (!message) break;
-            handle(stream, errand, *message, now);
+            handle(stream, outgoing, *message, now);
         }
-    } catch (const MoveLink::Fault& fault) {
-        fail(stream, fmt::format("{} {}.", errand.target, fault.what()), now);
+    } catch (const MoveStream::Fault& fault) {
+        fail(stream, fmt::format("{} {}.", outgoing.target, fault.what()), now);
     }
 }
 
 void MoveSource::on_closed(StreamId stream, const std::string& reason, Time now) {
-    const auto found = errands_.find(stream);
-    if (found == errands_.end()) return;
-    const Errand& errand = found->second;
+    const auto found = outgoing_.find(stream);
+    if (found == outgoing_.end()) return;
+    const Outgoing& outgoing = found->second;
     const char* hint = "";
-    if (!errand.link.trusted()) {
-        hint = errand.link.keyed() ? " Do both servers have the same --move-secret?"
-                                   : " Does a server with --move-secret listen there?";
+    if (!outgoing.link.trusted()) {
+        hint = outgoing.link.keyed() ? " Do both servers have the same --move-secret?"
+                                     : " Does a server with --move-secret listen there?";
     }
-    fail(stream, fmt::format("The link to {} has failed: {}.{}", errand.target, reason, hint), now);
+    fail(stream, fmt::format("The link to {} has failed: {}.{}", outgoing.target, reason, hint),
+         now);
 }
 
 Time MoveSource::advance(Time now) {
     std::vector<StreamId> overdue;
-    for (const auto& [stream, errand] : errands_) {
-        if (errand.deadline <= now) overdue.push_back(stream);
+    for (const auto& [stream, outgoing] : outgoing_) {
+        if (outgoing.deadline <= now) overdue.push_back(stream);
     }
     for (const StreamId stream : overdue) {
-        if (Errand& errand = errands_.at(stream); errand.phase == Phase::queued) {
-            freeze(stream, errand);
+        if (Outgoing& outgoing = outgoing_.at(stream); outgoing.phase == Phase::queued) {
+            freeze(stream, outgoing);
         } else {
-            fail(stream, errand.target + " has not answered in time.", now);
+            fail(stream, outgoing.target + " has not answered in time.", now);
         }
     }
 
     Time next = never;
-    for (auto& [target, debts] : debts_) {
-        if (debts.next_try > now || !has_business_with(target, debts, now)) continue;
+    for (auto& [target, undelivered] : undelivered_) {
+        if (undelivered.next_try > now || !has_business_with(target, undelivered, now)) continue;
         dial(target, now);
-        debts.next_try = never;
+        undelivered.next_try = never;
     }
-    std::erase_if(debts_, [&](const auto& entry) { return entry.second.next_try <= now; });
-    for (const auto& [target, debts] : debts_) next = std::min(next, debts.next_try);
-    for (const auto& [stream, errand] : errands_) next = std::min(next, errand.deadline);
+    std::erase_if(undelivered_, [&](const auto& entry) { return entry.second.next_try <= now; });
+    for (const auto& [target, undelivered] : undelivered_)
+        next = std::min(next, undelivered.next_try);
+    for (const auto& [stream, outgoing] : outgoing_) next = std::min(next, outgoing.deadline);
     return next;
 }
 
 // Gives up on what has gone unanswered for too long.
-bool MoveSource::has_business_with(const std::string& target, Debts& debts, Time now) {
-    std::erase_if(debts.verdicts, [&](const auto& owed) { return owed.second.until <= now; });
-    bool any = !debts.verdicts.empty();
+bool MoveSource::has_business_with(const std::string& target, Undelivered& undelivered, Time now) {
+    std::erase_if(undelivered.verdicts, [&](const auto& owed) { return owed.second.until <= now; });
+    bool any = !undelivered.verdicts.empty();
     std::vector<std::string> lapsed;
     for (const auto& [room, departure] : context_.departures) {
         if (departure.target != target) continue;
-        if (departure.until > now || debts.verdicts.contains(departure.move)) {
+        if (departure.until > now || undelivered.verdicts.contains(departure.move)) {
             any = true;
         } else {
             lapsed.push_back(room);
@@ -135,134 +138,137 @@ bool MoveSource::has_business_with(const std::string& target, Debts& debts, Time
     return any;
 }
 
-void MoveSource::handle(StreamId stream, Errand& errand, const MoveMessage& message, Time now) {
+void MoveSource::handle(StreamId stream, Outgoing& outgoing, const MoveMessage& message, Time now) {
     const auto is = [&](Phase phase, Said kind) {
-        return errand.phase == phase && message.kind == kind;
+        return outgoing.phase == phase && message.kind == kind;
     };
     if (is(Phase::greeting, Said::welcome)) {
-        on_welcome(stream, errand, message.body, now);
+        on_welcome(stream, outgoing, message.body, now);
     } else if (is(Phase::offered, Said::ready)) {
-        record(stream, errand);
+        record(stream, outgoing);
     } else if (is(Phase::committed, Said::settled) || is(Phase::probing, Said::ready)) {
         finish(stream, {}, now);
     } else if (is(Phase::delivering, Said::settled)) {
-        debts_.at(errand.target).verdicts.erase(message.move);
-        deliver(stream, errand, now);
+        undelivered_.at(outgoing.target).verdicts.erase(message.move);
+        deliver(stream, outgoing, now);
     } else if (is(Phase::delivering, Said::held) || is(Phase::delivering, Said::gone)) {
-        on_whereabouts(errand, message, now);
-        deliver(stream, errand, now);
+        on_whereabouts(outgoing, message, now);
+        deliver(stream, outgoing, now);
     } else if (message.kind == Said::refusal) {
         std::string reason;
         Unpacker{message.body}(reason);
-        fail(stream, fmt::format("{} refuses: {}", errand.target, printable(reason)), now);
+        fail(stream, fmt::format("{} refuses: {}", outgoing.target, printable(reason)), now);
     } else {
-        throw MoveLink::Fault{"has spoken out of turn"};
+        throw MoveStream::Fault{"has spoken out of turn"};
     }
 }
 
-void MoveSource::on_welcome(StreamId stream, Errand& errand, Bytes body, Time now) {
+void MoveSource::on_welcome(StreamId stream, Outgoing& outgoing, Bytes body, Time now) {
     MoveWelcome welcome;
     Unpacker get{body};
     get(welcome);
-    if (!get.ok() || welcome.address.empty()) throw MoveLink::Fault{"has sent a malformed welcome"};
-    if (welcome.process == context_.self.process) throw MoveLink::Fault{"is this very server"};
+    if (!get.ok() || welcome.address.empty())
+        throw MoveStream::Fault{"has sent a malformed welcome"};
+    if (welcome.process == context_.self.process) throw MoveStream::Fault{"is this very server"};
     if (welcome.address.starts_with(':')) {
-        welcome.address.insert(0, errand.target.substr(0, errand.target.rfind(':')));
+        welcome.address.insert(0, outgoing.target.substr(0, outgoing.target.rfind(':')));
     }
-    errand.there = {printable(welcome.address), errand.link.target_key(),
-                    printable(welcome.web_url)};
+    outgoing.there = {printable(welcome.address), outgoing.link.target_key(),
+                      printable(welcome.web_url)};
 
-    if (!errand.report) return deliver(stream, errand, now);
-    if (!errand.room) {
-        errand.phase = Phase::probing;
-        return context_.send(stream, errand.link, {Said::probe});
+    if (!outgoing.report) return deliver(stream, outgoing, now);
+    if (!outgoing.room) {
+        outgoing.phase = Phase::probing;
+        return context_.send(stream, outgoing.link, {Said::probe});
     }
-    if (now >= next_freeze_) return freeze(stream, errand);
-    errand.phase = Phase::queued;
-    errand.deadline = next_freeze_;
+    if (now >= next_freeze_) return freeze(stream, outgoing);
+    outgoing.phase = Phase::queued;
+    outgoing.deadline = next_freeze_;
 }
 
-// While a step on another thread is under way, its errand has no deadline and is never erased.
-void MoveSource::freeze(StreamId stream, Errand& errand) {
-    errand.phase = Phase::freezing;
-    errand.deadline = never;
-    const std::string room = errand.room.value_or("");
+// While a step on another thread is under way, its outgoing has no deadline and is never erased.
+void MoveSource::freeze(StreamId stream, Outgoing& outgoing) {
+    outgoing.phase = Phase::freezing;
+    outgoing.deadline = never;
+    const std::string room = outgoing.room.value_or("");
     const auto image = std::make_shared<RoomImage>();
     const auto clients = std::make_shared<std::size_t>();
-    context_.site.in_room(
+    context_.environment.in_room(
         room,
-        [=, address = errand.there.address](Host& host, Time now) {
-            *image = freeze_for(address, host, room, now);
-            *clients = image->seats.size() + host.room(room)->spectators();
+        [=, address = outgoing.there.address](RoomService& service, Time now) {
+            *image = freeze_for(address, service, room, now);
+            *clients = image->seats.size() + service.room(room)->spectators();
         },
-        [this, stream, &errand, image, clients](const std::string& error, Time now) {
+        [this, stream, &outgoing, image, clients](const std::string& error, Time now) {
             if (!error.empty()) return finish(stream, error, now);
-            if (!errand.fault.empty()) return keep_room(stream, errand.fault, now);
+            if (!outgoing.fault.empty()) return keep_room(stream, outgoing.fault, now);
             next_freeze_ = now + (time_per_client * static_cast<std::int64_t>(*clients));
-            errand.phase = Phase::offered;
-            errand.deadline = now + offer_time;
-            errand.move = draw<MoveId>(context_.entropy);
-            errand.room_id = image->charter.id;
-            context_.send(stream, errand.link, {Said::offer, errand.move, pack_room(*image)});
+            outgoing.phase = Phase::offered;
+            outgoing.deadline = now + offer_time;
+            outgoing.move = draw<MoveId>(context_.entropy);
+            outgoing.room_id = image->spec.id;
+            context_.send(stream, outgoing.link, {Said::offer, outgoing.move, pack_room(*image)});
         });
 }
 
-void MoveSource::record(StreamId stream, Errand& errand) {
+void MoveSource::record(StreamId stream, Outgoing& outgoing) {
     // Lest the end of an earlier room of this name undo what is about to be recorded.
-    context_.departures.erase(errand.room.value_or(""));
-    errand.phase = Phase::recording;
-    errand.deadline = never;
-    context_.site.in_journal(
-        [id = errand.room_id, there = errand.there,
-         note = fmt::format("{} {}", errand.move, errand.target)](JournalWriter& writer,
-                                                                  JournalWriter::Done done) {
+    context_.departures.erase(outgoing.room.value_or(""));
+    outgoing.phase = Phase::recording;
+    outgoing.deadline = never;
+    context_.environment.in_journal(
+        [id = outgoing.room_id, there = outgoing.there,
+         note = fmt::format("{} {}", outgoing.move, outgoing.target)](JournalWriter& writer,
+                                                                      JournalWriter::Done done) {
             writer.hand_over(id, there, note, std::move(done));
         },
-        [this, stream, &errand](const std::string& error, Time now) {
-            if (error.empty()) return commit(stream, errand, now);
-            owe(errand, Said::abort, now);
+        [this, stream, &outgoing](const std::string& error, Time now) {
+            if (error.empty()) return commit(stream, outgoing, now);
+            owe(outgoing, Said::abort, now);
             keep_room(stream, fmt::format("The handover cannot be recorded: {}.", error), now);
         });
 }
 
 // The clients need not wait for the answer: the target holds their joins until the room runs.
-void MoveSource::commit(StreamId stream, Errand& errand, Time now) {
-    errand.phase = Phase::committed;
-    errand.deadline = now + answer_time;
-    context_.send(stream, errand.link, {Said::commit, errand.move});
-    const std::string room = errand.room.value_or("");
-    context_.departures[room] = {errand.move, errand.target, errand.there.key,
+void MoveSource::commit(StreamId stream, Outgoing& outgoing, Time now) {
+    outgoing.phase = Phase::committed;
+    outgoing.deadline = now + answer_time;
+    context_.send(stream, outgoing.link, {Said::commit, outgoing.move});
+    const std::string room = outgoing.room.value_or("");
+    context_.departures[room] = {outgoing.move, outgoing.target, outgoing.there.key,
                                  now + inquiry_patience};
-    debts_.try_emplace(errand.target, Debts{{}, now + inquiry_interval});
-    context_.site.in_room(
+    undelivered_.try_emplace(outgoing.target, Undelivered{{}, now + inquiry_interval});
+    context_.environment.in_room(
         room,
-        [room, there = errand.there](Host& host, Time at) { host.hand_over(room, there, at); },
+        [room, there = outgoing.there](RoomService& service, Time at) {
+            service.hand_over(room, there, at);
+        },
         [](const std::string& /*error*/, Time /*now*/) {});
-    if (!errand.fault.empty()) fail(stream, errand.fault, now);
+    if (!outgoing.fault.empty()) fail(stream, outgoing.fault, now);
 }
 
 // One at a time, so that neither end has a queue to bound.
-void MoveSource::deliver(StreamId stream, Errand& errand, Time now) {
-    errand.phase = Phase::delivering;
-    errand.deadline = now + answer_time;
-    for (const auto& [move, verdict] : debts_.at(errand.target).verdicts) {
-        if (verdict.key != errand.there.key) continue;
-        return context_.send(stream, errand.link, {verdict.kind, move});
+void MoveSource::deliver(StreamId stream, Outgoing& outgoing, Time now) {
+    outgoing.phase = Phase::delivering;
+    outgoing.deadline = now + answer_time;
+    for (const auto& [move, verdict] : undelivered_.at(outgoing.target).verdicts) {
+        if (verdict.key != outgoing.there.key) continue;
+        return context_.send(stream, outgoing.link, {verdict.kind, move});
     }
     const auto& departures = context_.departures;
-    for (auto next = departures.upper_bound(errand.asked); next != departures.end(); ++next) {
+    for (auto next = departures.upper_bound(outgoing.asked); next != departures.end(); ++next) {
         const auto& [room, departure] = *next;
-        if (departure.target != errand.target || departure.key != errand.there.key) continue;
-        errand.asked = room;
-        return context_.send(stream, errand.link, {Said::inquiry, departure.move, pack(room)});
+        if (departure.target != outgoing.target || departure.key != outgoing.there.key) continue;
+        outgoing.asked = room;
+        return context_.send(stream, outgoing.link, {Said::inquiry, departure.move, pack(room)});
     }
     finish(stream, {}, now);
 }
 
-void MoveSource::on_whereabouts(const Errand& errand, const MoveMessage& message, Time now) {
-    const auto found = context_.departures.find(errand.asked);
+void MoveSource::on_whereabouts(const Outgoing& outgoing, const MoveMessage& message, Time now) {
+    const auto found = context_.departures.find(outgoing.asked);
     if (found == context_.departures.end() || found->second.move != message.move) return;
-    if (message.kind == Said::gone) return forget(errand.asked);
+    if (message.kind == Said::gone) return forget(outgoing.asked);
     found->second.until = now + inquiry_patience;
 }
 
@@ -270,38 +276,40 @@ void MoveSource::on_whereabouts(const Errand& errand, const MoveMessage& message
 void MoveSource::forget(const std::string& room) {
     const auto ignore = [](const std::string& /*error*/, Time /*now*/) {};
     context_.departures.erase(room);
-    context_.site.in_room(
-        room, [room](Host& host, Time /*now*/) { host.stop_forwarding(room); }, ignore);
-    context_.site.in_journal(
+    context_.environment.in_room(
+        room, [room](RoomService& service, Time /*now*/) { service.stop_forwarding(room); },
+        ignore);
+    context_.environment.in_journal(
         [room](JournalWriter& writer, JournalWriter::Done done) {
             writer.forget(room, std::move(done));
         },
         ignore);
 }
 
-void MoveSource::owe(const Errand& errand, MoveMessage::Kind verdict, Time now) {
-    Debts& debts = debts_[errand.target];
-    debts.verdicts[errand.move] = {verdict, errand.there.key, now + MoveContext::verdict_patience};
-    if (debts.next_try != never) debts.next_try = now;
+void MoveSource::owe(const Outgoing& outgoing, MoveMessage::Kind verdict, Time now) {
+    Undelivered& undelivered = undelivered_[outgoing.target];
+    undelivered.verdicts[outgoing.move] = {verdict, outgoing.there.key,
+                                           now + MoveContext::verdict_patience};
+    if (undelivered.next_try != never) undelivered.next_try = now;
 }
 
 void MoveSource::fail(StreamId stream, const std::string& why, Time now) {
-    Errand& errand = errands_.at(stream);
-    switch (errand.phase) {
+    Outgoing& outgoing = outgoing_.at(stream);
+    switch (outgoing.phase) {
         case Phase::greeting:
         case Phase::probing:
         case Phase::queued:
         case Phase::delivering:
-            return finish(stream, errand.room ? why + " The room stays here." : why, now);
+            return finish(stream, outgoing.room ? why + " The room stays here." : why, now);
         case Phase::freezing:
         case Phase::recording:
-            errand.fault = why;
-            return context_.site.close(stream);
+            outgoing.fault = why;
+            return context_.environment.close(stream);
         case Phase::offered:
-            owe(errand, Said::abort, now);
+            owe(outgoing, Said::abort, now);
             return keep_room(stream, why, now);
         case Phase::committed:
-            owe(errand, Said::commit, now);
+            owe(outgoing, Said::commit, now);
             return finish(stream,
                           why +
                               " The room has been handed over, and runs there once that server "
@@ -311,27 +319,28 @@ void MoveSource::fail(StreamId stream, const std::string& why, Time now) {
 }
 
 void MoveSource::keep_room(StreamId stream, const std::string& why, Time now) {
-    const std::string room = errands_.at(stream).room.value_or("");
-    context_.site.in_room(
-        room, [room](Host& host, Time at) { host.thaw(room, at); },
+    const std::string room = outgoing_.at(stream).room.value_or("");
+    context_.environment.in_room(
+        room, [room](RoomService& service, Time at) { service.thaw(room, at); },
         [](const std::string& /*error*/, Time /*now*/) {});
     finish(stream, why + " The room stays here.", now);
 }
 
 void MoveSource::finish(StreamId stream, const std::string& error, Time now) {
-    const auto ended = errands_.extract(stream);
-    const Errand& errand = ended.mapped();
-    context_.site.close(stream);
-    if (errand.report) {
+    const auto ended = outgoing_.extract(stream);
+    const Outgoing& outgoing = ended.mapped();
+    context_.environment.close(stream);
+    if (outgoing.report) {
         // Behind what has been asked of the room's thread, so that the caller finds that done.
-        return context_.site.in_room(
-            errand.room.value_or(""), [](Host& /*host*/, Time /*now*/) {},
-            [report = errand.report, error, there = errand.there](const std::string&, Time) {
+        return context_.environment.in_room(
+            outgoing.room.value_or(""), [](RoomService& /*host*/, Time /*now*/) {},
+            [report = outgoing.report, error, there = outgoing.there](const std::string&, Time) {
                 report(error, there);
             });
     }
-    Debts& debts = debts_.at(errand.target);
-    debts.next_try = now + (debts.verdicts.empty() ? Duration{inquiry_interval} : redial_time);
+    Undelivered& undelivered = undelivered_.at(outgoing.target);
+    undelivered.next_try =
+        now + (undelivered.verdicts.empty() ? Duration{inquiry_interval} : redial_time);
 }
 
 }  // namespace tickline

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "server/move/site.hpp"
+#include "server/move/environment.hpp"
 
 namespace tickline {
 
@@ -41,11 +41,11 @@ private:
         offered,
         recording,  // From the moment that this succeeds, the room is the target's.
         committed,
-        delivering,  // The errand is to repeat verdicts, and then to make inquiries.
+        delivering,  // The outgoing is to repeat verdicts, and then to make inquiries.
     };
     // What one stream is for.
-    struct Errand {
-        MoveLink link;
+    struct Outgoing {
+        MoveStream link;
         std::string target;
         Time deadline;
         Report report = {};  // Empty for a delivery of verdicts.
@@ -62,30 +62,30 @@ private:
         PublicKey key;  // No other server at that address can settle it.
         Time until;
     };
-    struct Debts {
+    struct Undelivered {
         std::map<MoveId, Verdict> verdicts;
         Time next_try;  // `never` while a delivery is under way.
     };
 
-    Errand& dial(const std::string& target, Time now);
-    void handle(StreamId stream, Errand& errand, const MoveMessage& message, Time now);
-    void on_welcome(StreamId stream, Errand& errand, Bytes body, Time now);
-    void freeze(StreamId stream, Errand& errand);
-    void record(StreamId stream, Errand& errand);
-    void commit(StreamId stream, Errand& errand, Time now);
-    void deliver(StreamId stream, Errand& errand, Time now);
-    void on_whereabouts(const Errand& errand, const MoveMessage& message, Time now);
-    bool has_business_with(const std::string& target, Debts& debts, Time now);
+    Outgoing& dial(const std::string& target, Time now);
+    void handle(StreamId stream, Outgoing& outgoing, const MoveMessage& message, Time now);
+    void on_welcome(StreamId stream, Outgoing& outgoing, Bytes body, Time now);
+    void freeze(StreamId stream, Outgoing& outgoing);
+    void record(StreamId stream, Outgoing& outgoing);
+    void commit(StreamId stream, Outgoing& outgoing, Time now);
+    void deliver(StreamId stream, Outgoing& outgoing, Time now);
+    void on_whereabouts(const Outgoing& outgoing, const MoveMessage& message, Time now);
+    bool has_business_with(const std::string& target, Undelivered& undelivered, Time now);
     void forget(const std::string& room);
-    void owe(const Errand& errand, MoveMessage::Kind verdict, Time now);
+    void owe(const Outgoing& outgoing, MoveMessage::Kind verdict, Time now);
     void fail(StreamId stream, const std::string& why, Time now);
     void keep_room(StreamId stream, const std::string& why, Time now);
     void finish(StreamId stream, const std::string& error, Time now);
 
     MoveContext& context_;
     Time next_freeze_;
-    std::map<StreamId, Errand> errands_;
-    std::map<std::string, Debts> debts_;  // By the target's address.
+    std::map<StreamId, Outgoing> outgoing_;
+    std::map<std::string, Undelivered> undelivered_;  // By the target's address.
 };
 
 }  // namespace tickline

@@ -13,7 +13,7 @@ namespace tickline {
 MoveTarget::MoveTarget(MoveContext& context, const std::vector<StagedRoom>& staged, Time now)
     : context_(context) {
     for (const StagedRoom& room : staged) {
-        Arrival& arrival = arrivals_[room.image.charter.id];
+        Arrival& arrival = arrivals_[room.image.spec.id];
         arrival.image = room.image;
         arrival.deadline = now + MoveContext::verdict_patience;
         std::istringstream{room.note} >> arrival.move;
@@ -24,10 +24,10 @@ void MoveTarget::on_accepted(StreamId stream, Time now) {
     if (callers_.size() >= max_streams) {
         const auto stranger = std::ranges::find_if(
             callers_, [](const auto& caller) { return !caller.second.link.trusted(); });
-        if (stranger == callers_.end()) return context_.site.close(stream);
+        if (stranger == callers_.end()) return context_.environment.close(stream);
         hang_up(stranger->first);
     }
-    MoveLink link{MoveLink::End::target, context_.credentials, context_.entropy};
+    MoveStream link{MoveStream::End::target, context_.credentials, context_.entropy};
     callers_.emplace(stream, Caller{std::move(link), now + stranger_time});
 }
 
@@ -41,11 +41,11 @@ void MoveTarget::on_bytes(StreamId stream, Bytes bytes, Time now) {
             caller.deadline = now + idle_time;
             handle(stream, *message);
         }
-    } catch (const MoveLink::Fault& fault) {
+    } catch (const MoveStream::Fault& fault) {
         hang_up(stream);
         if (now < next_warning_) return;
         next_warning_ = now + std::chrono::minutes{1};
-        context_.site.warn(fmt::format("moves: a caller {}", fault.what()));
+        context_.environment.warn(fmt::format("moves: a caller {}", fault.what()));
     }
 }
 
@@ -61,8 +61,9 @@ Time MoveTarget::advance(Time now) {
     }
     for (auto& [id, arrival] : arrivals_) {
         if (arrival.deadline <= now) {
-            context_.site.warn(fmt::format("moves: room {} is dropped: its source has gone silent",
-                                           quoted_text(arrival.image.charter.name)));
+            context_.environment.warn(
+                fmt::format("moves: room {} is dropped: its source has gone silent",
+                            quoted_text(arrival.image.spec.name)));
             drop(arrival);
         }
         next = std::min(next, arrival.deadline);
@@ -78,7 +79,7 @@ void MoveTarget::handle(StreamId stream, const MoveMessage& message) {
     if (message.kind == Kind::inquiry) return on_inquiry(stream, message);
     if (message.kind == Kind::commit || message.kind == Kind::abort)
         return on_verdict(stream, message);
-    throw MoveLink::Fault{"has spoken out of turn"};
+    throw MoveStream::Fault{"has spoken out of turn"};
 }
 
 void MoveTarget::on_offer(StreamId stream, const MoveMessage& message) {
@@ -91,7 +92,7 @@ void MoveTarget::on_offer(StreamId stream, const MoveMessage& message) {
 
     // Only a server that runs a room offers it, so a later offer proves that the earlier one has
     // failed. Later means on a later stream: an offer itself may have been held up on the way.
-    const auto [place, is_new] = arrivals_.try_emplace(image.charter.id);
+    const auto [place, is_new] = arrivals_.try_emplace(image.spec.id);
     Arrival& arrival = place->second;
     if (!is_new && (arrival.deadline == never || arrival.stream >= stream)) {
         return refuse(stream, message.move, "An earlier move of the room is under way.");
@@ -99,11 +100,11 @@ void MoveTarget::on_offer(StreamId stream, const MoveMessage& message) {
     arrival = {std::move(image), message.move, stream};
     if (!is_new) return stage(arrival);
 
-    const std::string& room = arrival.image.charter.name;
-    context_.site.in_room(
+    const std::string& room = arrival.image.spec.name;
+    context_.environment.in_room(
         room,
-        [room, players = arrival.image.seats.size()](Host& host, Time /*now*/) {
-            if (const auto refusal = host.reserve(room, players)) {
+        [room, players = arrival.image.seats.size()](RoomService& service, Time /*now*/) {
+            if (const auto refusal = service.reserve(room, players)) {
                 throw std::runtime_error(refusal->text);
             }
         },
@@ -115,7 +116,7 @@ void MoveTarget::on_offer(StreamId stream, const MoveMessage& message) {
 }
 
 void MoveTarget::stage(Arrival& arrival) {
-    context_.site.in_journal(
+    context_.environment.in_journal(
         [image = arrival.image, move = arrival.move](JournalWriter& writer,
                                                      JournalWriter::Done done) {
             writer.stage(image, std::to_string(move), std::move(done));
@@ -144,10 +145,10 @@ void MoveTarget::on_verdict(StreamId stream, const MoveMessage& message) {
 }
 
 void MoveTarget::on_probe(StreamId stream) {
-    context_.site.in_room(
+    context_.environment.in_room(
         {},
-        [](Host& host, Time /*now*/) {
-            if (host.draining()) throw std::runtime_error("The server is not taking new rooms.");
+        [](RoomService& service, Time /*now*/) {
+            if (service.draining()) throw std::runtime_error("The server is not taking new rooms.");
         },
         [this, stream](const std::string& error, Time /*now*/) {
             error.empty() ? answer(stream, {MoveMessage::Kind::ready}) : refuse(stream, 0, error);
@@ -160,9 +161,12 @@ void MoveTarget::on_inquiry(StreamId stream, const MoveMessage& message) {
     std::string room;
     Unpacker{message.body}(room);
     const auto held = std::make_shared<bool>(std::ranges::any_of(
-        arrivals_, [&](const auto& entry) { return entry.second.image.charter.name == room; }));
-    context_.site.in_room(
-        room, [room, held](Host& host, Time /*now*/) { *held |= host.room(room) != nullptr; },
+        arrivals_, [&](const auto& entry) { return entry.second.image.spec.name == room; }));
+    context_.environment.in_room(
+        room,
+        [room, held](RoomService& service, Time /*now*/) {
+            *held |= service.room(room) != nullptr;
+        },
         [this, stream, room, held, move = message.move](const std::string& /*error*/, Time) {
             const bool known = *held || context_.departures.contains(room);
             answer(stream, {known ? Kind::held : Kind::gone, move});
@@ -172,27 +176,28 @@ void MoveTarget::on_inquiry(StreamId stream, const MoveMessage& message) {
 // The room is no longer the source's, so it runs here even if the disk fails.
 void MoveTarget::commit(Arrival& arrival, StreamId stream) {
     arrival.deadline = never;
-    const std::uint64_t id = arrival.image.charter.id;
+    const std::uint64_t id = arrival.image.spec.id;
     const auto adopted = [this, stream, id, move = arrival.move](const std::string& error, Time) {
-        if (error.empty()) context_.departures.erase(arrivals_.at(id).image.charter.name);
+        if (error.empty()) context_.departures.erase(arrivals_.at(id).image.spec.name);
         arrivals_.erase(id);
         if (error.empty()) return answer(stream, {MoveMessage::Kind::settled, move});
-        context_.site.warn("moves: a room that has arrived cannot run: " + printable(error));
+        context_.environment.warn("moves: a room that has arrived cannot run: " + printable(error));
         refuse(stream, move, "It cannot run the room: " + error + ".");
     };
-    context_.site.in_journal(
+    context_.environment.in_journal(
         [id](JournalWriter& writer, JournalWriter::Done done) {
             writer.commit(id, std::move(done));
         },
         [this, &arrival, adopted](const std::string& error, Time /*now*/) {
-            if (!error.empty()) context_.site.warn("moves: a commit is not recorded: " + error);
-            context_.site.in_room(
-                arrival.image.charter.name,
-                [image = arrival.image](Host& host, Time now) {
+            if (!error.empty())
+                context_.environment.warn("moves: a commit is not recorded: " + error);
+            context_.environment.in_room(
+                arrival.image.spec.name,
+                [image = arrival.image](RoomService& service, Time now) {
                     try {
-                        host.adopt(image, now);
+                        service.adopt(image, now);
                     } catch (const std::exception&) {
-                        host.unreserve(image.charter.name, now);
+                        service.unreserve(image.spec.name, now);
                         throw;
                     }
                 },
@@ -203,18 +208,19 @@ void MoveTarget::commit(Arrival& arrival, StreamId stream) {
 // Should the disk fail here, the room comes back as staged after a restart, and expires.
 void MoveTarget::drop(Arrival& arrival, std::function<void()> then) {
     arrival.deadline = never;
-    const std::uint64_t id = arrival.image.charter.id;
-    context_.site.in_journal([id](JournalWriter& writer,
-                                  JournalWriter::Done done) { writer.abort(id, std::move(done)); },
-                             [this, id, room = arrival.image.charter.name, then = std::move(then)](
-                                 const std::string& /*error*/, Time /*now*/) {
-                                 context_.site.in_room(
-                                     room,
-                                     [room](Host& host, Time now) { host.unreserve(room, now); },
-                                     [](const std::string& /*error*/, Time /*now*/) {});
-                                 arrivals_.erase(id);
-                                 if (then) then();
-                             });
+    const std::uint64_t id = arrival.image.spec.id;
+    context_.environment.in_journal(
+        [id](JournalWriter& writer, JournalWriter::Done done) {
+            writer.abort(id, std::move(done));
+        },
+        [this, id, room = arrival.image.spec.name, then = std::move(then)](
+            const std::string& /*error*/, Time /*now*/) {
+            context_.environment.in_room(
+                room, [room](RoomService& service, Time now) { service.unreserve(room, now); },
+                [](const std::string& /*error*/, Time /*now*/) {});
+            arrivals_.erase(id);
+            if (then) then();
+        });
 }
 
 void MoveTarget::answer(StreamId stream, const MoveMessage& message) {
@@ -227,7 +233,7 @@ void MoveTarget::refuse(StreamId stream, MoveId move, const std::string& reason)
 }
 
 void MoveTarget::hang_up(StreamId stream) {
-    context_.site.close(stream);
+    context_.environment.close(stream);
     callers_.erase(stream);
 }
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "server/move/site.hpp"
+#include "server/move/environment.hpp"
 
 namespace tickline {
 
@@ -25,7 +25,7 @@ public:
 
 private:
     struct Caller {
-        MoveLink link;
+        MoveStream link;
         Time deadline;
     };
     // A room whose name is reserved here.

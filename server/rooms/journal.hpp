@@ -28,7 +28,7 @@ public:
     virtual void on_end(RoomEnd end) = 0;
 };
 
-// One may serve the Hosts of all threads.
+// One may serve the RoomServices of all threads.
 class Journal {
 public:
     // For a new room (tick 0, no seats), and for one that is recovered or moved here.
@@ -36,7 +36,7 @@ public:
 
     // Names the room whose game is running on this thread, or null for none, so that a crash can be
     // laid at the right room's door.
-    virtual void on_running(const RoomCharter* /*room*/) {}
+    virtual void on_running(const RoomSpec* /*room*/) {}
 
 protected:
     ~Journal() = default;

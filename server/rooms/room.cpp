@@ -19,10 +19,10 @@ Slot slot_of(const std::unique_ptr<Player>& player) {
 
 Room::Room(const RoomImage& image, Occupancy& occupancy, Claim claim, RoomContext& context)
     : context_(context),
-      world_(image.level->start(image.charter.seed)),
+      world_(image.level->start(image.spec.seed)),
       tick_(image.tick),
       rounds_(image.rounds),
-      charter_(image.charter),
+      spec_(image.spec),
       level_name_(image.level_name),
       claim_(std::move(claim)) {
     if (!image.world.empty() && !world_->load(image.world)) {
@@ -106,7 +106,7 @@ void Room::start_epoch(Session& session) {
 
     send_welcome(*session.link,
                  {.epoch = session.epoch,
-                  .room = charter_.name,
+                  .room = spec_.name,
                   .name = request.name,
                   .slot = session.player != nullptr ? session.player->seat.slot : no_slot,
                   .ticket = request.ticket,
@@ -138,16 +138,16 @@ void Room::watch(Session& session, Slot slot) {
     if (session.player == nullptr && player(slot) != nullptr) session.watched = slot;
 }
 
-void Room::dismiss(Session& session, const Farewell& farewell) {
+void Room::dismiss(Session& session, const CloseNotice& notice) {
     Player* const player = session.player;
     detach(session);
-    context_.sessions.close(session, farewell);
-    if (player != nullptr) release(*player, wire::EnumNameCloseReason(farewell.reason));
+    context_.sessions.close(session, notice);
+    if (player != nullptr) release(*player, wire::EnumNameCloseReason(notice.reason));
 }
 
-void Room::dismiss(Player& player, const Farewell& farewell) {
-    if (player.session != nullptr) return dismiss(*player.session, farewell);
-    release(player, wire::EnumNameCloseReason(farewell.reason));
+void Room::dismiss(Player& player, const CloseNotice& notice) {
+    if (player.session != nullptr) return dismiss(*player.session, notice);
+    release(player, wire::EnumNameCloseReason(notice.reason));
 }
 
 void Room::lose(Session& session) {
@@ -173,18 +173,18 @@ void Room::release(Player& player, const std::string& reason) {
     }
 }
 
-void Room::end(RoomEnd end, const Farewell& farewell) {
+void Room::end(RoomEnd end, const CloseNotice& notice) {
     for (Session* session : std::exchange(audience_, {})) {
-        context_.sessions.close(*session, farewell);
+        context_.sessions.close(*session, notice);
     }
     if (journal_) journal_->on_end(end);
-    if (end == RoomEnd::moved) report(RoomEvent::Kind::room_moved, farewell.text);
+    if (end == RoomEnd::moved) report(RoomEvent::Kind::room_moved, notice.text);
     if (end != RoomEnd::closed) return;
     for (const auto& player : players_) {
         if (player->presence != Presence::playing) continue;
-        report(RoomEvent::Kind::left, wire::EnumNameCloseReason(farewell.reason), &player->seat);
+        report(RoomEvent::Kind::left, wire::EnumNameCloseReason(notice.reason), &player->seat);
     }
-    report(RoomEvent::Kind::room_closed, farewell.text);
+    report(RoomEvent::Kind::room_closed, notice.text);
 }
 
 std::size_t Room::spectators() const {
@@ -197,7 +197,7 @@ Player* Room::player(Slot slot) const {
 }
 
 std::optional<Slot> Room::free_slot() const {
-    if (players_.size() >= charter_.player_limit) return std::nullopt;
+    if (players_.size() >= spec_.player_limit) return std::nullopt;
     Slot slot = 0;
     while (slot < players_.size() && slot_of(players_[slot]) == slot) ++slot;
     return slot;
@@ -212,7 +212,7 @@ RoomImage Room::image() const {
     expect(settled(), "an image is taken when no join or leave is pending");
     StateWriter saved;
     world_->save(saved);
-    RoomImage image{.charter = charter_,
+    RoomImage image{.spec = spec_,
                     .level_name = level_name_,
                     .level = world_->level().shared_from_this(),
                     .tick = tick_,
@@ -228,7 +228,7 @@ RoomImage Room::image() const {
 
 void Room::report(RoomEvent::Kind kind, std::string detail, const Seat* seat) const {
     if (context_.observer == nullptr) return;
-    RoomEvent event{kind, charter_.name, charter_.id, tick_, std::move(detail)};
+    RoomEvent event{kind, spec_.name, spec_.id, tick_, std::move(detail)};
     if (seat != nullptr) {
         event.player = seat->name;
         event.join_id = seat->join_id;

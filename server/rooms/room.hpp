@@ -19,7 +19,7 @@ struct RoomContext {
     RoomObserver* observer = nullptr;
     std::shared_ptr<const LevelSet> levels;
     Sessions sessions;
-    HostStats stats;
+    RoomStats stats;
     std::uint32_t next_epoch = 0;
 
     std::vector<PlayerInput> inputs;
@@ -63,16 +63,16 @@ public:
     // `next_step` is when tick() is due.
     void receive(Session& session, const wire::Inputs& inputs, Time next_step, Time now);
     void watch(Session& session, Slot slot);
-    void dismiss(Session& session, const Farewell& farewell);
-    void dismiss(Player& player, const Farewell& farewell);
+    void dismiss(Session& session, const CloseNotice& notice);
+    void dismiss(Player& player, const CloseNotice& notice);
     void lose(Session& session);
 
     // Steps once and sends the result. Whatever the game throws passes through.
     void tick(Time now);
     // The last call: tells every client and the journal.
-    void end(RoomEnd end, const Farewell& farewell);
+    void end(RoomEnd end, const CloseNotice& notice);
 
-    [[nodiscard]] const RoomCharter& charter() const { return charter_; }
+    [[nodiscard]] const RoomSpec& spec() const { return spec_; }
     [[nodiscard]] const std::string& level_name() const { return level_name_; }
     [[nodiscard]] const Simulation& world() const { return *world_; }
     [[nodiscard]] Tick newest_tick() const { return tick_; }
@@ -114,7 +114,7 @@ private:
     SnapshotSource snapshots_;
     std::uint32_t rounds_;
     bool over_ = false;
-    RoomCharter charter_;
+    RoomSpec spec_;
     std::string level_name_;
     Claim claim_;
 };

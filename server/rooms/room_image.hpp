@@ -34,7 +34,7 @@ struct PasswordVerifier {
 };
 
 // What stays the same for a room's whole life.
-struct RoomCharter {
+struct RoomSpec {
     std::string name;
     std::uint64_t id = 0;  // Random. Tells this room from others that have had its name.
     std::uint32_t seed = 0;
@@ -42,11 +42,11 @@ struct RoomCharter {
     bool listed = true;                             // On the players' web page.
     std::optional<PasswordVerifier> password = {};  // Never goes into a recording.
 
-    bool operator==(const RoomCharter&) const = default;
+    bool operator==(const RoomSpec&) const = default;
 };
 
 struct RoomImage {
-    RoomCharter charter;
+    RoomSpec spec;
     std::string level_name;
     std::shared_ptr<const Level> level;
     Tick tick = 0;

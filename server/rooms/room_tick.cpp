@@ -165,7 +165,7 @@ void Room::pose() {
 }
 
 void Room::broadcast(Time now) {
-    HostStats& stats = context_.stats;
+    RoomStats& stats = context_.stats;
     if (!audience_.empty()) audience_.front()->prepare_to_send();
     for (std::size_t i = 0; i < audience_.size(); ++i) {
         if (i + 1 < audience_.size()) audience_[i + 1]->prepare_to_send();

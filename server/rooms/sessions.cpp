@@ -15,10 +15,10 @@ Session& Sessions::open(Link& link, JoinRequest request) {
     return session;
 }
 
-void Sessions::close(Session& session, const Farewell& farewell) {
+void Sessions::close(Session& session, const CloseNotice& notice) {
     Link& link = *session.link;
     forget(session);
-    close_link(link, farewell);
+    close_link(link, notice);
 }
 
 void Sessions::forget(Session& session) {

@@ -45,7 +45,7 @@ public:
     Session& open(Link& link, JoinRequest request);
     Session& of(const Link& link) { return *sessions_[link.session]; }
     // Both destroy the session, so its room must have let go of it first.
-    void close(Session& session, const Farewell& farewell);
+    void close(Session& session, const CloseNotice& notice);
     void forget(Session& session);
 
     [[nodiscard]] std::size_t size() const { return sessions_.size() - free_.size(); }

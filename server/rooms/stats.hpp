@@ -25,7 +25,7 @@ struct DurationHistogram {
 };
 
 // Any thread may read these.
-struct HostStats {
+struct RoomStats {
     Counter rooms;    // Now.
     Counter clients;  // Now: connected players and spectators.
     Counter room_ticks;

@@ -23,11 +23,11 @@ void send_welcome(Link& link, const WelcomeFields& fields, const Level& level) {
     link.send_reliable(encode_message(welcome));
 }
 
-void close_link(Link& link, const Farewell& farewell) {
+void close_link(Link& link, const CloseNotice& notice) {
     wire::CloseT close;
-    close.reason = farewell.reason;
-    close.text = farewell.text;
-    if (const auto& redirect = farewell.redirect) {
+    close.reason = notice.reason;
+    close.text = notice.text;
+    if (const auto& redirect = notice.redirect) {
         close.redirect = std::make_unique<wire::RedirectT>();
         close.redirect->address = redirect->address;
         close.redirect->key.assign(redirect->key.begin(), redirect->key.end());

@@ -26,13 +26,13 @@ struct WelcomeFields {
 void send_welcome(Link& link, const WelcomeFields& fields, const Level& level);
 
 // Why a client is refused or sent away.
-struct Farewell {
+struct CloseNotice {
     wire::CloseReason reason = wire::CloseReason::other;
     std::string text;
     std::optional<Redirect> redirect = {};
 };
 
 // Sends the reason and gives the link up.
-void close_link(Link& link, const Farewell& farewell);
+void close_link(Link& link, const CloseNotice& notice);
 
 }  // namespace tickline

@@ -40,23 +40,23 @@ Redirect way_to(const Server& server, const Configuration& config) {
 // Posted before the threads start, so that no resume arrives ahead of its room.
 void restore(Server& server, const Recovered& recovered) {
     for (const MovedRoom& moved : recovered.moved) {
-        server.post_to_room(moved.charter.name, [moved](Host& host, Time now) {
-            host.hand_over(moved.charter.name, moved.redirect, now);
+        server.post_to_room(moved.spec.name, [moved](RoomService& host, Time now) {
+            host.hand_over(moved.spec.name, moved.redirect, now);
         });
     }
     for (const RoomImage& image : recovered.rooms) {
-        server.post_to_room(image.charter.name, [image](Host& host, Time now) {
+        server.post_to_room(image.spec.name, [image](RoomService& host, Time now) {
             try {
                 host.adopt(image, now);
             } catch (const std::exception& error) {
-                spdlog::error("room {:?} cannot go on: {}", image.charter.name, error.what());
+                spdlog::error("room {:?} cannot go on: {}", image.spec.name, error.what());
             }
         });
     }
     // Their joins wait until the move is settled.
     for (const StagedRoom& staged : recovered.staged) {
-        const std::string& name = staged.image.charter.name;
-        server.post_to_room(name, [name](Host& host, Time) { host.reserve(name, 0); });
+        const std::string& name = staged.image.spec.name;
+        server.post_to_room(name, [name](RoomService& host, Time) { host.reserve(name, 0); });
     }
     if (!recovered.rooms.empty()) spdlog::info("Recovered {} rooms", recovered.rooms.size());
 }

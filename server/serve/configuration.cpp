@@ -47,8 +47,8 @@ void check_default_level(const ServerOptions& server) {
     spdlog::default_logger()->set_level(log_level);
 }
 
-HostSettings host_settings(const ServeSettings& settings) {
-    HostSettings host{
+RoomServiceSettings host_settings(const ServeSettings& settings) {
+    RoomServiceSettings host{
         .max_rooms = static_cast<std::size_t>(settings.max_rooms),
         .max_clients = static_cast<std::size_t>(settings.max_clients),
         .max_clients_per_address = static_cast<std::size_t>(settings.max_clients_per_address),

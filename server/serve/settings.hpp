@@ -6,7 +6,7 @@
 #include "base/cli/command.hpp"
 #include "protocol/channel/settings.hpp"
 #include "server/journal/settings.hpp"
-#include "server/rooms/host_settings.hpp"
+#include "server/rooms/room_service_settings.hpp"
 
 namespace tickline {
 
@@ -20,12 +20,12 @@ struct ServeSettings {
     std::vector<std::string> level_folders;
     std::int64_t threads = 1;
 
-    std::int64_t max_rooms = static_cast<std::int64_t>(HostSettings{}.max_rooms);
-    std::int64_t max_clients = static_cast<std::int64_t>(HostSettings{}.max_clients);
-    std::int64_t max_players = HostSettings{}.player_limit;
-    std::int64_t max_name_bytes = static_cast<std::int64_t>(HostSettings{}.max_name_bytes);
+    std::int64_t max_rooms = static_cast<std::int64_t>(RoomServiceSettings{}.max_rooms);
+    std::int64_t max_clients = static_cast<std::int64_t>(RoomServiceSettings{}.max_clients);
+    std::int64_t max_players = RoomServiceSettings{}.player_limit;
+    std::int64_t max_name_bytes = static_cast<std::int64_t>(RoomServiceSettings{}.max_name_bytes);
     std::int64_t max_clients_per_address =
-        static_cast<std::int64_t>(HostSettings{}.max_clients_per_address);
+        static_cast<std::int64_t>(RoomServiceSettings{}.max_clients_per_address);
     std::int64_t handshakes_per_address = HandshakeLimits{}.per_source_per_second;
     bool limit_loopback = false;
     double max_load = 0.9;

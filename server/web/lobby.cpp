@@ -17,25 +17,25 @@ std::string Lobby::json() {
 std::string Lobby::survey() const {
     // A room that not everybody may enter is not public, and neither is its name.
     std::vector<RoomInfo> open = needs_token_ ? std::vector<RoomInfo>{} : server_.rooms();
-    std::erase_if(
-        open, [](const RoomInfo& room) { return !room.charter.listed || room.charter.password; });
+    std::erase_if(open,
+                  [](const RoomInfo& room) { return !room.spec.listed || room.spec.password; });
     std::ranges::sort(open, {}, [](const RoomInfo& room) {
-        return std::pair{-std::ssize(room.players), std::string_view{room.charter.name}};
+        return std::pair{-std::ssize(room.players), std::string_view{room.spec.name}};
     });
     open.resize(std::min(open.size(), max_rooms));
     nlohmann::json rooms = nlohmann::json::array();
     for (const RoomInfo& room : open) {
-        rooms.push_back({{"name", room.charter.name},
+        rooms.push_back({{"name", room.spec.name},
                          {"level", room.level_name},
                          {"players", room.players.size()},
-                         {"max_players", room.charter.player_limit},
+                         {"max_players", room.spec.player_limit},
                          {"spectators", room.spectators}});
     }
 
     // The default comes first.
-    const std::vector<std::string> levels = server_.ask(0, [](Host& host, Time) {
-        std::vector<std::string> names{host.levels().default_name};
-        for (const auto& [name, level] : host.levels().levels) {
+    const std::vector<std::string> levels = server_.ask(0, [](RoomService& service, Time) {
+        std::vector<std::string> names{service.levels().default_name};
+        for (const auto& [name, level] : service.levels().levels) {
             if (name != names.front()) names.push_back(name);
         }
         return names;

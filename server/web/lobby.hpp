@@ -12,7 +12,7 @@ class Lobby {
 public:
     static constexpr std::size_t max_rooms = 200;  // The fullest are listed.
 
-    Lobby(Server& server, const HostSettings& settings)
+    Lobby(Server& server, const RoomServiceSettings& settings)
         : server_(server),
           needs_token_(settings.check_token != nullptr),
           makes_rooms_(settings.create_on_join) {}

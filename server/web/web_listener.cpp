@@ -20,11 +20,11 @@ bool asks_for(const HttpRequest& request, const std::string& name) {
 
 }  // namespace
 
-WebListener::WebListener(WebOptions options, Site site, Server& server,
+WebListener::WebListener(WebOptions options, StaticFiles files, Server& server,
                          const ServerOptions& server_options)
     : options_(std::move(options)),
       handshakes_(server_options.handshakes),
-      site_(std::move(site)),
+      files_(std::move(files)),
       lobby_(server, server_options.host),
       sockets_(server, options_.limits) {
     options_.address =
@@ -44,7 +44,7 @@ HttpResponse WebListener::answer(const HttpRequest& request) {
     }
     if (asks_for(request, "play")) return upgrade(request);
     if (!asks_for(request, "rooms")) {
-        return site_.answer(request).value_or(plain_refusal(404, "There is no such page."));
+        return files_.answer(request).value_or(plain_refusal(404, "There is no such page."));
     }
     try {
         return {200, lobby_.json(), "application/json", {{"Cache-Control", "no-store"}}};

@@ -3,9 +3,9 @@
 #include "protocol/channel/gate.hpp"
 #include "server/http/listener.hpp"
 #include "server/web/lobby.hpp"
-#include "server/web/site.hpp"
+#include "server/web/request_origin.hpp"
 #include "server/web/sockets.hpp"
-#include "server/web/visitor.hpp"
+#include "server/web/static_files.hpp"
 
 namespace tickline {
 
@@ -20,7 +20,8 @@ struct WebOptions {
 class WebListener {
 public:
     // Binds the port. Throws std::runtime_error with a message for the user.
-    WebListener(WebOptions options, Site site, Server& server, const ServerOptions& server_options);
+    WebListener(WebOptions options, StaticFiles files, Server& server,
+                const ServerOptions& server_options);
 
     void start();
     // Before the server stops. The sockets that are open go on until this object ends, which has
@@ -37,7 +38,7 @@ private:
     HandshakeLimits handshakes_;
     std::vector<channel::Budget> sources_{4096};  // By a hash; addresses that collide share.
     bool warned_of_proxy_ = false;
-    Site site_;
+    StaticFiles files_;
     Lobby lobby_;
     WebSockets sockets_;
     std::optional<HttpListener> http_;

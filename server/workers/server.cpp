@@ -9,33 +9,33 @@ namespace tickline {
 
 Server::Server(const ServerOptions& options)
     : levels_(options.games, options.level_folders, options.default_level),
-      shell_({.listen = options.listen,
-              .key = options.key,
-              .limits = options.handshakes,
-              .worker_for = [threads = options.listen.count](
-                                Bytes join) { return thread_of_join(join, threads); }}),
-      office_(options.listen.count, {.on_event =
-                                         [this](const RoomEvent& event) {
-                                             log_event(event);
-                                             for (const auto& listener : listeners_)
-                                                 listener(event);
-                                         },
-                                     .refresh_levels = [this] { refresh_levels(); }}) {
+      pool_({.listen = options.listen,
+             .key = options.key,
+             .limits = options.handshakes,
+             .worker_for = [threads = options.listen.count](
+                               Bytes join) { return thread_of_join(join, threads); }}),
+      background_(options.listen.count, {.on_event =
+                                             [this](const RoomEvent& event) {
+                                                 log_event(event);
+                                                 for (const auto& listener : listeners_)
+                                                     listener(event);
+                                             },
+                                         .refresh_levels = [this] { refresh_levels(); }}) {
     const std::shared_ptr<const LevelSet> levels = levels_.refresh();
     for (std::size_t thread = 0; thread < options.listen.count; ++thread) {
-        HostServices services{.levels = levels,
-                              .entropy = Entropy::from_system(),
-                              .journal = options.journal,
-                              .observer = &office_.observer(thread),
-                              .occupancy = occupancy_,
-                              .refresh_levels = [this] { office_.request_levels(); }};
-        hosts_.push_back(
-            std::make_unique<MeteredHost>(options.host, std::move(services), options.max_load));
+        RoomDependencies services{.levels = levels,
+                                  .entropy = Entropy::from_system(),
+                                  .journal = options.journal,
+                                  .observer = &background_.observer(thread),
+                                  .occupancy = occupancy_,
+                                  .refresh_levels = [this] { background_.request_levels(); }};
+        services_.push_back(
+            std::make_unique<LoadMeter>(options.host, std::move(services), options.max_load));
     }
 }
 
 Server::~Server() {
-    shell_.stop();
+    pool_.stop();
 }
 
 void Server::subscribe(std::function<void(const RoomEvent&)> listener) {
@@ -44,28 +44,28 @@ void Server::subscribe(std::function<void(const RoomEvent&)> listener) {
 
 void Server::start() {
     std::vector<Service*> services;
-    services.reserve(hosts_.size());
-    for (const auto& host : hosts_) services.push_back(host.get());
-    shell_.start(services);
+    services.reserve(services_.size());
+    for (const auto& host : services_) services.push_back(service.get());
+    pool_.start(services);
 }
 
 void Server::stop(RoomEnd end) {
     if (end == RoomEnd::closed) {
-        const auto done = std::make_shared<std::latch>(std::ssize(hosts_));
+        const auto done = std::make_shared<std::latch>(std::ssize(services_));
         for (std::size_t thread = 0; thread < threads(); ++thread) {
-            post(thread, [done](Host& host, Time now) {
-                host.shut_down(now);
+            post(thread, [done](RoomService& service, Time now) {
+                service.shut_down(now);
                 done->count_down();
             });
         }
         done->wait();
     }
-    shell_.stop();
+    pool_.stop();
 }
 
 void Server::post(std::size_t thread, Work work) {
-    shell_.post(thread, [&host = hosts_[thread]->host(), work = std::move(work)](Time now) {
-        work(host, now);
+    pool_.post(thread, [&service = services_[thread]->host(), work = std::move(work)](Time now) {
+        work(service, now);
     });
 }
 
@@ -79,40 +79,40 @@ std::vector<RoomInfo> Server::rooms() {
     std::vector<RoomInfo> all;
     for (std::size_t thread = 0; thread < threads(); ++thread) {
         const auto names = std::make_shared<const std::vector<std::string>>(
-            ask(thread, [](Host& host, Time) { return host.room_names(); }));
+            ask(thread, [](RoomService& service, Time) { return service.room_names(); }));
         for (std::size_t first = 0; first < names->size(); first += rooms_at_once) {
-            std::vector<RoomInfo> some = ask(thread, [names, first](Host& host, Time) {
+            std::vector<RoomInfo> some = ask(thread, [names, first](RoomService& service, Time) {
                 std::vector<RoomInfo> found;
                 for (std::size_t i = first; i < std::min(first + rooms_at_once, names->size());
                      ++i) {
-                    if (auto info = host.inspect((*names)[i])) found.push_back(std::move(*info));
+                    if (auto info = service.inspect((*names)[i])) found.push_back(std::move(*info));
                 }
                 return found;
             });
             std::ranges::move(some, std::back_inserter(all));
         }
     }
-    std::ranges::sort(all, {}, [](const RoomInfo& info) -> auto& { return info.charter.name; });
+    std::ranges::sort(all, {}, [](const RoomInfo& info) -> auto& { return info.spec.name; });
     return all;
 }
 
 void Server::drain(Time deadline, const std::optional<Redirect>& successor) {
     draining_ = true;
     for (std::size_t thread = 0; thread < threads(); ++thread) {
-        post(thread, [=](Host& host, Time) { host.drain(deadline, successor); });
+        post(thread, [=](RoomService& service, Time) { service.drain(deadline, successor); });
     }
 }
 
 bool Server::ticking() const {
     const Time now = std::chrono::steady_clock::now();
-    return std::ranges::all_of(hosts_, [&](const auto& host) { return host->ticking(now); });
+    return std::ranges::all_of(services_, [&](const auto& service) { return host->ticking(now); });
 }
 
 void Server::refresh_levels() {
     const std::scoped_lock lock(levels_mutex_);
     const std::shared_ptr<const LevelSet> levels = levels_.refresh();
     for (std::size_t thread = 0; thread < threads(); ++thread) {
-        post(thread, [levels](Host& host, Time now) { host.set_levels(levels, now); });
+        post(thread, [levels](RoomService& service, Time now) { service.set_levels(levels, now); });
     }
 }
 

@@ -4,10 +4,10 @@
 #include <future>
 #include <mutex>
 
+#include "server/workers/background_thread.hpp"
 #include "server/workers/level_folders.hpp"
-#include "server/workers/metered_host.hpp"
-#include "server/workers/office.hpp"
-#include "server/workers/shell.hpp"
+#include "server/workers/load_meter.hpp"
+#include "server/workers/worker_pool.hpp"
 
 namespace tickline {
 
@@ -15,7 +15,7 @@ struct ServerOptions {
     Games games;
     ListenOptions listen;  // A thread for each of `listen.count`.
     KeyPair key;
-    HostSettings host = {};
+    RoomServiceSettings service = {};
     HandshakeLimits handshakes = {};
     double max_load = 0.9;
     std::vector<std::filesystem::path> level_folders = {};
@@ -23,11 +23,11 @@ struct ServerOptions {
     Journal* journal = nullptr;  // Outlives the server. Without it nothing is recorded.
 };
 
-// Hosts on their threads behind one UDP port. The HTTP API, the web listener and moves attach to
-// it.
+// RoomServices on their threads behind one UDP port. The HTTP API, the web listener and moves
+// attach to it.
 class Server {
 public:
-    using Work = std::function<void(Host& host, Time now)>;
+    using Work = std::function<void(RoomService& service, Time now)>;
 
     // Reads the levels and binds the port. Throws std::runtime_error with a message for the user.
     explicit Server(const ServerOptions& options);
@@ -35,24 +35,25 @@ public:
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
 
-    // Before start(). The listener runs on the office's thread, and must outlive the server.
+    // Before start(). The listener runs on the background thread, and must outlive the server.
     void subscribe(std::function<void(const RoomEvent&)> listener);
     void start();
     // Suspends the rooms for the next server, or with RoomEnd::closed ends them for good.
     void stop(RoomEnd end);
 
-    // Any thread may call the rest. See Shell::post for when work runs.
+    // Any thread may call the rest. See WorkerPool::post for when work runs.
     void post(std::size_t thread, Work work);
     void post_to_room(std::string_view room, Work work);
-    // Runs `work(Host&, Time)` on the thread and waits for its result. Throws what it throws, or
-    // std::runtime_error if the thread does not answer; the work may then still run later, so it
-    // must own what it uses. Never from a worker's thread.
+    // Runs `work(RoomService&, Time)` on the thread and waits for its result. Throws what it
+    // throws, or std::runtime_error if the thread does not answer; the work may then still run
+    // later, so it must own what it uses. Never from a worker's thread.
     template <class Function>
     auto ask(std::size_t thread, Function work) {
-        using Task = std::packaged_task<std::invoke_result_t<Function, Host&, Time>(Host&, Time)>;
+        using Task = std::packaged_task<std::invoke_result_t<Function, RoomService&, Time>(
+            RoomService&, Time)>;
         const auto task = std::make_shared<Task>(std::move(work));
         auto result = task->get_future();
-        post(thread, [task](Host& host, Time now) { (*task)(host, now); });
+        post(thread, [task](RoomService& service, Time now) { (*task)(service, now); });
         if (result.wait_for(std::chrono::seconds{10}) != std::future_status::ready) {
             throw std::runtime_error("a room thread does not answer");
         }
@@ -64,19 +65,19 @@ public:
     }
     // Every room, by name.
     std::vector<RoomInfo> rooms();
-    // See Host::drain.
+    // See RoomService::drain.
     void drain(Time deadline, const std::optional<Redirect>& successor = {});
     [[nodiscard]] bool draining() const { return draining_; }
     // Whether every thread that has rooms is stepping them.
     [[nodiscard]] bool ticking() const;
-    // Reads edited levels, and gives them to every Host ahead of any work posted afterwards.
+    // Reads edited levels, and gives them to every RoomService ahead of any work posted afterwards.
     void refresh_levels();
 
-    [[nodiscard]] std::size_t threads() const { return hosts_.size(); }
-    [[nodiscard]] const MeteredHost& host(std::size_t thread) const { return *hosts_[thread]; }
-    [[nodiscard]] const Shell& shell() const { return shell_; }
+    [[nodiscard]] std::size_t threads() const { return services_.size(); }
+    [[nodiscard]] const LoadMeter& host(std::size_t thread) const { return *services_[thread]; }
+    [[nodiscard]] const WorkerPool& pool() const { return pool_; }
     [[nodiscard]] const Occupancy& occupancy() const { return *occupancy_; }
-    [[nodiscard]] const Office& office() const { return office_; }
+    [[nodiscard]] const BackgroundThread& background() const { return background_; }
 
 private:
     std::atomic<bool> draining_{false};
@@ -84,9 +85,9 @@ private:
     LevelFolders levels_;
     std::shared_ptr<Occupancy> occupancy_ = std::make_shared<Occupancy>();
     std::vector<std::function<void(const RoomEvent&)>> listeners_;
-    std::vector<std::unique_ptr<MeteredHost>> hosts_;
-    Shell shell_;
-    Office office_;
+    std::vector<std::unique_ptr<LoadMeter>> services_;
+    WorkerPool pool_;
+    BackgroundThread background_;
 };
 
 }  // namespace tickline

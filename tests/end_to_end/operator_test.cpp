@@ -19,7 +19,7 @@ TEST_CASE("a signal tells the players why the server stops") {
     Hosted hosted;
     const Client& player = hosted.join({});
     hosted.server.signal(signal);
-    CHECK(hosted.farewell_to(player) == reason);
+    CHECK(hosted.notice_to(player) == reason);
     CHECK(player.state() == state);
     CHECK(hosted.server.wait() == 0);
 }
@@ -33,9 +33,9 @@ TEST_CASE("an operator lists, kicks, closes and drains, and the feed tells of it
     CHECK(std::regex_search(hosted.admin({"rooms"}).out, std::regex{"duel +ship +ship +2"}));
 
     CHECK(hosted.admin({"kick", "duel", "Bob", "--reason", "Be nice."}).status == 0);
-    CHECK(hosted.farewell_to(bob) == "Be nice.");
+    CHECK(hosted.notice_to(bob) == "Be nice.");
     CHECK(hosted.admin({"close", "duel"}).status == 0);
-    CHECK(hosted.farewell_to(ada) == "The host has closed the room.");
+    CHECK(hosted.notice_to(ada) == "The host has closed the room.");
     const Outcome gone = hosted.admin({"inspect", "duel"});
     CHECK(gone.status == 1);
     CHECK_THAT(gone.err, ContainsSubstring("no room of that name"));

@@ -31,7 +31,7 @@ bool Hosted::play_until(const std::function<bool()>& condition) {
     });
 }
 
-std::string Hosted::farewell_to(const Client& client) {
+std::string Hosted::notice_to(const Client& client) {
     play_until([&] { return client.state() != ClientState::joined; });
     return client.reason();
 }

@@ -26,7 +26,7 @@ public:
     // Returns once the client is in, or has been refused.
     Client& join(ClientOptions options);
     bool play_until(const std::function<bool()>& condition);
-    std::string farewell_to(const Client& client);  // Waits for it.
+    std::string notice_to(const Client& client);  // Waits for it.
     Outcome admin(Words arguments);
     std::string metrics();
 

@@ -5,8 +5,8 @@ set(snapshot_needs tickline_snapshot tickline_test_support)
 set(script_needs tickline_script)
 set(games tickline_platformer tickline_ship tickline_test_support)
 set(recording_needs tickline_recording ${games})
-set(host_needs tickline_rooms ${games})
-set(client_needs tickline_client ${host_needs})
+set(server_needs tickline_rooms ${games})
+set(client_needs tickline_client ${server_needs})
 
 if(NOT TICKLINE_SANITIZE MATCHES "fuzzer")
     # Only compiled, so that they keep up with the code. A unity build renames each entry point.

@@ -21,7 +21,7 @@ public:
         acceptor_.advance(now);
         for (const Buffer& datagram : std::exchange(down_, {})) client.receive(datagram, now);
     }
-    Host& host() { return host_; }
+    RoomService& host() { return host_; }
 
 private:
     void pass_on(Bytes original, bool reliably) {
@@ -80,7 +80,7 @@ private:
     std::vector<Buffer> up_;
     std::vector<Buffer> down_;
     std::array<std::uint8_t, max_datagram_bytes> out_{};
-    Host host_{{}, host_services()};
+    RoomService host_{{}, room_dependencies()};
     Acceptor acceptor_{{.key = KeyPair::from_secret({1})}, Entropy::from_seed(2), *this, *this};
 };
 

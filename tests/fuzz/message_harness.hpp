@@ -3,7 +3,7 @@
 // What the targets for decrypted messages share. Random bytes almost never pass the FlatBuffers
 // verifier, so these start from real messages and let the input damage them.
 
-#include "server/rooms/host.hpp"
+#include "server/rooms/room_service.hpp"
 #include "sim/level/load.hpp"
 #include "tests/fuzz/choices.hpp"
 #include "tests/fuzz/games.hpp"
@@ -14,7 +14,7 @@ namespace tickline::message_fuzz {
 
 inline constexpr std::array level_names{"ship", "caldera"};
 
-inline HostServices host_services() {
+inline RoomDependencies room_dependencies() {
     static const auto levels = [] {
         auto set = std::make_shared<LevelSet>();
         for (const std::string name : level_names) {

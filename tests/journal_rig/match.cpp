@@ -7,7 +7,7 @@ namespace tickline::test {
 namespace {
 
 std::uint64_t digest_of(const RoomImage& image) {
-    std::vector<std::uint8_t> bytes = pack(image.charter.name, image.charter.id, image.level_name,
+    std::vector<std::uint8_t> bytes = pack(image.spec.name, image.spec.id, image.level_name,
                                            image.level->text(), image.rounds, image.world);
     for (const Seat& seat : image.seats) Packer{bytes}(seat.slot, seat.name, seat.join_id);
     return hash_bytes(bytes);
@@ -17,20 +17,20 @@ std::uint64_t digest_of(const RoomImage& image) {
 
 RoomImage new_room(const std::string& name, std::uint64_t id) {
     RoomImage image;
-    image.charter = {.name = name, .id = id, .seed = static_cast<std::uint32_t>(id)};
+    image.spec = {.name = name, .id = id, .seed = static_cast<std::uint32_t>(id)};
     image.level_name = "calm";
     image.level = drift_level(0);
     StateWriter state;
-    image.level->start(image.charter.seed)->save(state);
+    image.level->start(image.spec.seed)->save(state);
     image.world.assign(state.bytes().begin(), state.bytes().end());
     return image;
 }
 
 DriftRoom::DriftRoom(Journal& journal, const RoomImage& image)
     : room_(image),
-      world_(image.level->start(image.charter.seed)),
+      world_(image.level->start(image.spec.seed)),
       journal_(journal.open(image)),
-      random_(image.charter.seed + static_cast<std::uint32_t>(image.tick)) {
+      random_(image.spec.seed + static_cast<std::uint32_t>(image.tick)) {
     if (!world_->load(image.world)) throw std::runtime_error("the image's world does not load");
     for (const Seat& seat : image.seats) inputs_.push_back({.slot = seat.slot});
     remember();

@@ -31,7 +31,7 @@ TEST_CASE("the HUD shows a full icon for each unit and an empty one for the rest
 
 TEST_CASE("the last scene outlasts a resume, but not its level") {
     Screen screen{stock_manifest(), false};
-    ClientSession session{.stage = {.title = "one", .sprites = {{"shape/disc"}}}};
+    ClientRoom session{.stage = {.title = "one", .sprites = {{"shape/disc"}}}};
     screen.begin(session);
     screen.update({.scene = {.entities = {{}}}}, {}, 0s);
     const auto discs = [&] {

@@ -65,7 +65,7 @@ TEST_CASE("a file is decoded once for all its users, and freed with the last") {
 
 TEST_CASE("reconnects and level changes decode only the sheets that are new") {
     Screen screen{stock_manifest(), false};
-    ClientSession session{.stage = {.sprites = {{"ship/ship"}, {"ship/ship_2"}, {"shape/disc"}}}};
+    ClientRoom session{.stage = {.sprites = {{"ship/ship"}, {"ship/ship_2"}, {"shape/disc"}}}};
     screen.begin(session);
     const std::size_t decoded = screen.sheets_decoded();
     CHECK(decoded == 4);  // With the font and the stand-in.

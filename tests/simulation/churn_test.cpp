@@ -32,11 +32,11 @@ public:
     // leave while the others just vanish.
     void visit(std::uint32_t count) {
         const std::vector<std::uint8_t> leave = encode_message(wire::LeaveT{});
-        for (const std::uint32_t end = visitors_ + count; visitors_ < end;) {
+        for (const std::uint32_t end = sockets_ + count; sockets_ < end;) {
             std::list<CountingLink> wave;
             for (int i = 0; i < 20; ++i) {
-                CountingLink& link = wave.emplace_back(++visitors_);
-                enter(link, i == 0 ? std::to_string(visitors_) : "lobby",
+                CountingLink& link = wave.emplace_back(++sockets_);
+                enter(link, i == 0 ? std::to_string(sockets_) : "lobby",
                       i % 4 == 3 ? wire::Role::spectator : wire::Role::player);
             }
             run(1);
@@ -55,7 +55,7 @@ public:
     }
 
     CountingLink resident{0};
-    Host host{{}, {std::make_shared<LevelSet>(bundled_levels()), Entropy::from_seed(1)}};
+    RoomService host{{}, {std::make_shared<LevelSet>(bundled_levels()), Entropy::from_seed(1)}};
 
 private:
     void enter(CountingLink& link, std::string room, wire::Role role) {
@@ -67,7 +67,7 @@ private:
     }
 
     Time now_{1h};
-    std::uint32_t visitors_ = 0;
+    std::uint32_t sockets_ = 0;
 };
 
 }  // namespace
@@ -80,7 +80,7 @@ TEST_CASE("100,000 joins leave memory and the work of a tick as they were") {
     // Less than a byte for each visitor. Buffers may still grow with the game's own busiest tick.
     CHECK(test::heap_bytes() - early < 65'536);
 
-    const HostStats& stats = churn.host.stats();
+    const RoomStats& stats = churn.host.stats();
     CHECK(stats.joins.get() == 10'001 + (90'000 / thrift));
     CHECK(stats.rooms.get() == 1);
     CHECK(stats.clients.get() == 1);

@@ -97,7 +97,7 @@ TEST_CASE("a script's inputs reach the server one for each tick, from the first"
     match.run_for(3s);
     REQUIRE(asked.size() > 170);
     for (std::size_t i = 0; i < 150; ++i) {
-        const Witness::Record* record = match.witness().history(Match::room_name).find(asked[i]);
+        const Oracle::Record* record = match.oracle().history(Match::room_name).find(asked[i]);
         REQUIRE(asked[i] == asked[0] + static_cast<Tick>(i));
         REQUIRE(record->inputs.at(0).input.buttons == (i + 1) % 8);
     }

@@ -16,7 +16,7 @@ TEST_CASE("a welcome tells a client where it is, and the roster who else is ther
     Actor& first = match.join();
     Actor& second = match.join();
     match.run_for(100ms);
-    const ClientSession& session = *second.client().session();
+    const ClientRoom& session = *second.client().session();
     CHECK(session.slot == 1);
     CHECK(session.game == "platformer");
     CHECK(session.level == "arena");

@@ -115,11 +115,11 @@ TEST_CASE_METHOD(TwoMachines, "a move that cannot be made says why, and the room
 
 TEST_CASE_METHOD(TwoMachines, "a room does not displace another of its name") {
     REQUIRE_FALSE(target.server.host().create_room({Match::room_name}, match.now()));
-    const std::uint64_t other = target.server.host().room(Match::room_name)->charter().id;
+    const std::uint64_t other = target.server.host().room(Match::room_name)->spec().id;
     CHECK_THAT(move(source, target), ContainsSubstring("exists already"));
     match.converge();
     CHECK(player.stats().resumes == 0);
-    CHECK(target.server.host().room(Match::room_name)->charter().id == other);
+    CHECK(target.server.host().room(Match::room_name)->spec().id == other);
 }
 
 TEST_CASE_METHOD(TwoMachines, "a room runs nowhere until its commit gets through") {

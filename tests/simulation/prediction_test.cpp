@@ -121,8 +121,8 @@ TEST_CASE("a press shorter than a tick reaches the server, for one tick") {
     actor.client().hold(holding(actor, "jump"));
     actor.client().hold({});
     match.run_for(1s);
-    const auto& records = match.witness().history(Match::room_name).records;
-    CHECK(std::ranges::count_if(records, [](const Witness::Record& record) {
+    const auto& records = match.oracle().history(Match::room_name).records;
+    CHECK(std::ranges::count_if(records, [](const Oracle::Record& record) {
               return record.inputs.at(0).input != Input{};
           }) == 1);
 }
@@ -168,7 +168,7 @@ TEST_CASE("each of the player's own sounds plays once, predicted or not") {
         match.run_for(700ms);
     }
     // The game may sound on by itself, so the two counts are compared when none is in flight.
-    const auto& caused = match.witness().history(Match::room_name).cues_by_player;
+    const auto& caused = match.oracle().history(Match::room_name).cues_by_player;
     CHECK(caused.at(0) >= 6);
     CHECK(match.run_until([&] { return actor.own_cues_played == caused.at(0); }, 2s));
 }

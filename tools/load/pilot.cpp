@@ -25,7 +25,7 @@ Repertoire::Repertoire(const Plan& plan) : script_file_(plan.script_file) {
     }
 }
 
-const Script* Repertoire::script_for(const ClientSession& session, std::size_t player) {
+const Script* Repertoire::script_for(const ClientRoom& session, std::size_t player) {
     if (!recorded_.scripts.empty()) {
         if (session.game != recorded_.game) {
             throw std::runtime_error(fmt::format(
@@ -57,7 +57,7 @@ Input Pilot::next(const Client& client) {
     const Tick tick = played_++;
     if (script_ != nullptr) return script_->at((tick % script_->length()) + 1);
     if (tick % think_every_ticks == 0) {
-        const ClientSession& session = *client.session();
+        const ClientRoom& session = *client.session();
         held_ = play_ != nullptr ? play_(bot_, client.latest_scene(), session.slot)
                                  : play_at_random(bot_, session.input);
     }

@@ -22,7 +22,7 @@ public:
     explicit Repertoire(const Plan& plan);  // Reads the files, and throws if it cannot.
 
     // Null if bots play by themselves. Throws if the scripts do not fit the game. Thread-safe.
-    const Script* script_for(const ClientSession& session, std::size_t player);
+    const Script* script_for(const ClientRoom& session, std::size_t player);
 
 private:
     std::string script_file_;

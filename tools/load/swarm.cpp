@@ -111,7 +111,7 @@ void Swarm::churn(Time now) {
     }
 }
 
-// Slice by slice, since a thousand farewells at once could overflow the server's socket.
+// Slice by slice, since a thousand notices at once could overflow the server's socket.
 void Swarm::depart() {
     for (bool first = true, leaving = true; leaving; first = false) {
         leaving = false;

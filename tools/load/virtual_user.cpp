@@ -103,7 +103,7 @@ void VirtualUser::while_playing(Time now) {
         lose(client.reason(), now);
         return;
     }
-    const ClientSession* session = client.session();
+    const ClientRoom* session = client.session();
     if (session == nullptr || session->serial == session_serial_ || seat_.spectator) return;
     session_serial_ = session->serial;
     pilot_.prepare(shared_.repertoire.script_for(*session, static_cast<std::size_t>(index_)),

@@ -7,9 +7,9 @@
 #include "base/cli/command.hpp"
 #include "base/cli/stop_signals.hpp"
 #include "net/host_port.hpp"
-#include "server/workers/shell.hpp"
+#include "server/workers/worker_pool.hpp"
 #include "tools/replay/moment.hpp"
-#include "tools/replay/theatre.hpp"
+#include "tools/replay/replay_service.hpp"
 
 namespace tickline {
 
@@ -22,21 +22,22 @@ int serve_file(const ShowArguments& arguments, const Games& games) {
         throw UsageError(fmt::format("--listen: {}", error.what()));
     }
     const Excerpt excerpt = open_excerpt(arguments.excerpt, games);
-    Theatre theatre{excerpt, games, {arguments.speed, arguments.loop}, [](const std::string& text) {
-                        fmt::print(stderr, "{}\n", text);
-                    }};
+    ReplayService service{
+        excerpt, games, {arguments.speed, arguments.loop}, [](const std::string& text) {
+            fmt::print(stderr, "{}\n", text);
+        }};
 
     Entropy entropy = Entropy::from_system();
-    Shell shell{{.listen = {.address = listen}, .key = KeyPair::generate(entropy)}};
-    shell.start({&theatre});
-    const std::string address = to_string(shell.address());
+    WorkerPool pool{{.listen = {.address = listen}, .key = KeyPair::generate(entropy)}};
+    pool.start({&service});
+    const std::string address = to_string(pool.address());
     fmt::print("Showing {} from tick {} ({}) at {} times real time\n",
                printable(arguments.excerpt.file), excerpt.from,
                format_length(excerpt.from - excerpt.recording_start), arguments.speed);
     fmt::print("Listening on UDP: {0}\nWatch with:       tickline-client {0}\n", address);
     std::fflush(stdout);
     stop_signals.wait();
-    shell.stop();
+    pool.stop();
     return exit_done;
 }
 

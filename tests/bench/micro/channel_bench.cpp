@@ -2,7 +2,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "protocol/channel/session.hpp"
+#include "protocol/channel/endpoint.hpp"
 
 namespace tickline::bench {
 namespace {
@@ -18,7 +18,7 @@ bool skipped_without(Cipher cipher, benchmark::State& state) {
 
 void seal(benchmark::State& state, Cipher cipher) {
     if (skipped_without(cipher, state)) return;
-    channel::Session server{channel::Side::server, {.cipher = cipher}, {}, {}, {}};
+    channel::Endpoint server{channel::Side::server, {.cipher = cipher}, {}, {}, {}};
     const std::vector<std::uint8_t> body(state.range(0));
     std::array<std::uint8_t, max_datagram_bytes> datagram{};
     while (state.KeepRunning()) server.seal(channel::Kind::unreliable, body, datagram, {});
@@ -29,8 +29,8 @@ BENCHMARK_CAPTURE(seal, chacha, Cipher::chacha)->Arg(80);
 // A datagram opens only once, so each has to be sealed first.
 void seal_and_open(benchmark::State& state, Cipher cipher) {
     if (skipped_without(cipher, state)) return;
-    channel::Session client{channel::Side::client, {.cipher = cipher}, {}, {}, {}};
-    channel::Session server{channel::Side::server, {.cipher = cipher}, {}, {}, {}};
+    channel::Endpoint client{channel::Side::client, {.cipher = cipher}, {}, {}, {}};
+    channel::Endpoint server{channel::Side::server, {.cipher = cipher}, {}, {}, {}};
     const std::vector<std::uint8_t> body(state.range(0));
     std::array<std::uint8_t, max_datagram_bytes> datagram{};
     channel::Plaintext plaintext;

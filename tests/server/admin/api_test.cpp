@@ -165,7 +165,7 @@ TEST_CASE("a server is healthy only while its ticks advance, and ready only unti
     REQUIRE(eventually(
         [&] { return rig.call("GET", "/v1/rooms/{room}", "/v1/rooms/a").second.at("tick") > 0; }));
     const auto stall = std::make_shared<std::latch>(1);
-    rig.server.post_to_room("a", [stall](Host&, Time) { stall->wait(); });
+    rig.server.post_to_room("a", [stall](RoomService&, Time) { stall->wait(); });
     CHECK(eventually([&] { return rig.call("GET", "/healthz").first == 503; }));
     stall->count_down();
     REQUIRE(eventually([&] { return rig.call("GET", "/readyz").first == 200; }));

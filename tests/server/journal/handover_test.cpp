@@ -26,17 +26,17 @@ TEST_CASE("once a handover has succeeded, no crash or power cut brings the room 
     crash_with(disk, {"a"}, 6 * second);
     DriftServer server{disk};
     server.adopt_all();
-    const RoomCharter charter = server.rooms.front().image().charter;
+    const RoomSpec spec = server.rooms.front().image().spec;
     disk.die_after(seed % 20);
     const bool handed_over =
-        perform(server, &JournalWriter::hand_over, charter.id, elsewhere(), "move 1");
+        perform(server, &JournalWriter::hand_over, spec.id, elsewhere(), "move 1");
     CHECK((handed_over || disk.dead()));
     disk.cut_power();
 
     const Recovered recovered = DriftServer{disk}.store.recovered;
     if (handed_over) {
         REQUIRE(recovered.moved.size() == 1);
-        CHECK(recovered.moved[0].charter == charter);
+        CHECK(recovered.moved[0].spec == spec);
         CHECK(recovered.moved[0].redirect == elsewhere());
         CHECK(recovered.moved[0].note == "move 1");
     }
@@ -50,8 +50,7 @@ TEST_CASE("a handover that the disk refuses leaves the room where it was") {
     server.run(second);
     server.store.writer.drain(server.now);
     disk.capacity = disk.used() + 5;
-    CHECK_FALSE(
-        perform(server, &JournalWriter::hand_over, room.image().charter.id, elsewhere(), ""));
+    CHECK_FALSE(perform(server, &JournalWriter::hand_over, room.image().spec.id, elsewhere(), ""));
     disk.capacity = FakeDisk::unlimited;
     room.join(5, "late");
     server.run(second);
@@ -79,8 +78,8 @@ TEST_CASE("a staged room outlasts a power cut, and runs only once committed") {
     CHECK(staged.image.seats == image.seats);
 
     const bool commits = GENERATE(true, false);
-    REQUIRE(perform(target, commits ? &JournalWriter::commit : &JournalWriter::abort,
-                    image.charter.id));
+    REQUIRE(
+        perform(target, commits ? &JournalWriter::commit : &JournalWriter::abort, image.spec.id));
     disk.cut_power();
     const Recovered recovered = DriftServer{disk}.store.recovered;
     CHECK(recovered.staged.empty());
@@ -94,7 +93,7 @@ TEST_CASE("a room that moves away and back is no longer redirected") {
     DriftRoom& room = server.open("a", 3);
     server.run(100);
     const RoomImage image = room.image();
-    REQUIRE(perform(server, &JournalWriter::hand_over, image.charter.id, elsewhere(), ""));
+    REQUIRE(perform(server, &JournalWriter::hand_over, image.spec.id, elsewhere(), ""));
     room.end(RoomEnd::moved);
     server.run(second);
     const RecordingSummary left = verify_on(disk, disk.paths(".tlr").at(0));
@@ -102,7 +101,7 @@ TEST_CASE("a room that moves away and back is no longer redirected") {
     CHECK(left.last_tick == image.tick);
 
     REQUIRE(perform(server, &JournalWriter::stage, image, ""));
-    REQUIRE(perform(server, &JournalWriter::commit, image.charter.id));
+    REQUIRE(perform(server, &JournalWriter::commit, image.spec.id));
     CHECK(DriftServer{disk}.store.recovered.moved.empty());
     server.open(image);
     server.run(second);

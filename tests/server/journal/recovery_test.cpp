@@ -146,14 +146,14 @@ TEST_CASE("a room is set aside for its second crash, and no room for being kille
     };
     for (int kill = 0; kill < 10; ++kill) REQUIRE(restart().size() == 2);
     const std::vector<RoomImage> rooms = restart();
-    const RoomImage& guilty = rooms[rooms[0].charter.name == "guilty" ? 0 : 1];
+    const RoomImage& guilty = rooms[rooms[0].spec.name == "guilty" ? 0 : 1];
 
-    blame(disk, guilty.charter.id);
+    blame(disk, guilty.spec.id);
     CHECK(restart().size() == 2);
-    blame(disk, guilty.charter.id);
+    blame(disk, guilty.spec.id);
     const std::vector<RoomImage> left = restart();
     REQUIRE(left.size() == 1);
-    CHECK(left[0].charter.name == "innocent");
+    CHECK(left[0].spec.name == "innocent");
     CHECK(disk.bytes(crash_list_path).empty());
     CHECK(restart().size() == 1);
 }

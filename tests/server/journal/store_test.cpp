@@ -28,8 +28,8 @@ void crash_in_child(const TempDir& data, const std::string& culprit) {
         std::list<DriftRoom> rooms;
         for (const RoomImage& image : store.writer().recover(drift_games()).rooms) {
             DriftRoom& room = rooms.emplace_back(store.journal(), image);
-            if (image.charter.name == culprit) room.press(DriftButton::crash);
-            store.journal().on_running(&image.charter);
+            if (image.spec.name == culprit) room.press(DriftButton::crash);
+            store.journal().on_running(&image.spec);
             room.tick();
             store.journal().on_running(nullptr);
         }
@@ -74,8 +74,8 @@ TEST_CASE("rooms on several threads reach a real disk to the last tick, with pri
     const Recovered recovered = JournalStore{options_for(data)}.start(drift_games());
     REQUIRE(recovered.rooms.size() == last.size());
     for (const RoomImage& image : recovered.rooms) {
-        CHECK(image.world == last.at(image.charter.id).world);
-        CHECK(image.seats == last.at(image.charter.id).seats);
+        CHECK(image.world == last.at(image.spec.id).world);
+        CHECK(image.seats == last.at(image.spec.id).seats);
     }
     using std::filesystem::perms;
     for (const auto& file : std::filesystem::directory_iterator(data / "data/journal")) {
@@ -104,7 +104,7 @@ TEST_CASE("a real crash is laid at the door of the room that was running, and of
     const Recovered recovered = recover();
     CHECK(recovered.set_aside == 1);
     REQUIRE(recovered.rooms.size() == 2);
-    for (const RoomImage& image : recovered.rooms) CHECK(image.charter.name != "guilty");
+    for (const RoomImage& image : recovered.rooms) CHECK(image.spec.name != "guilty");
 }
 
 }  // namespace tickline::test

@@ -178,16 +178,16 @@ TEST_CASE("a room's name cannot steer where its files go, and comes back whole")
     crash_with(disk, {name});
     CHECK(disk.paths(".tlr") ==
           std::vector<std::string>{"recordings/2027-01-15/2027-01-15T080000Z-_____2J_caf__-1.tlr"});
-    CHECK(DriftServer{disk}.store.recovered.rooms.at(0).charter.name == name);
+    CHECK(DriftServer{disk}.store.recovered.rooms.at(0).spec.name == name);
     CHECK(all_warnings(DriftServer{disk, {}, Games{}}).find('\x1b') == std::string::npos);
 }
 
 TEST_CASE("secrets are recovered, and no record of a recording holds them") {
     FakeDisk disk;
     RoomImage image = new_room("private", 7);
-    image.charter.listed = false;
-    image.charter.player_limit = 4;
-    image.charter.password = PasswordVerifier{{'s', 'a', 'l', 't'}, {'h', 'a', 's', 'h'}};
+    image.spec.listed = false;
+    image.spec.player_limit = 4;
+    image.spec.password = PasswordVerifier{{'s', 'a', 'l', 't'}, {'h', 'a', 's', 'h'}};
     {
         DriftServer server{disk};
         DriftRoom& room = server.open(image);
@@ -196,7 +196,7 @@ TEST_CASE("secrets are recovered, and no record of a recording holds them") {
         image = room.image();
     }
     const RoomImage recovered = DriftServer{disk}.store.recovered.rooms.at(0);
-    CHECK(recovered.charter == image.charter);
+    CHECK(recovered.spec == image.spec);
     CHECK(recovered.seats == image.seats);
 
     const MemorySource recording{disk.bytes(disk.paths(".tlr").at(0))};
@@ -204,8 +204,8 @@ TEST_CASE("secrets are recovered, and no record of a recording holds them") {
     while (const std::optional<Chunk> chunk = chunks.next()) {
         const Bytes payload = chunks.payload(*chunk);
         CHECK(std::ranges::search(payload, image.seats[0].ticket_hash).empty());
-        CHECK(std::ranges::search(payload, image.charter.password->salt).empty());
-        CHECK(std::ranges::search(payload, image.charter.password->hash).empty());
+        CHECK(std::ranges::search(payload, image.spec.password->salt).empty());
+        CHECK(std::ranges::search(payload, image.spec.password->hash).empty());
     }
 }
 

@@ -1,4 +1,4 @@
-#include "tests/server/rooms/host_rig.hpp"
+#include "tests/server/rooms/rooms_rig.hpp"
 #include "tests/support/catch.hpp"
 
 namespace tickline::test {
@@ -6,7 +6,7 @@ namespace tickline::test {
 using wire::CloseReason;
 
 TEST_CASE("the first join makes a room, and the last leave frees it") {
-    HostRig rig;
+    RoomsRig rig;
     REQUIRE(rig.host.advance(rig.now) == never);
     NotingLink& ada = rig.join();
     NotingLink& unnamed = rig.join({.name = ""});
@@ -32,7 +32,7 @@ TEST_CASE("the first join makes a room, and the last leave frees it") {
 TEST_CASE("a join on any tick around a room's closing gets a running room") {
     const int delay = GENERATE(0, 1, 2, 3);
     const bool by_time_out = GENERATE(false, true);
-    HostRig rig;
+    RoomsRig rig;
     NotingLink& first = rig.join();
     rig.send(first, {});
     rig.run(5);
@@ -51,7 +51,7 @@ TEST_CASE("a join on any tick around a room's closing gets a running room") {
 }
 
 TEST_CASE("a player who joins and leaves between two ticks never reaches the game") {
-    HostRig rig;
+    RoomsRig rig;
     const NotingLink& ada = rig.join();
     rig.run(1);
     rig.leave(rig.join({.name = "Brief"}));
@@ -61,14 +61,14 @@ TEST_CASE("a player who joins and leaves between two ticks never reaches the gam
 }
 
 TEST_CASE("each refusal gives its reason") {
-    HostRig rig{
+    RoomsRig rig{
         {.max_rooms = 2, .max_clients = 3, .max_clients_per_address = 1, .player_limit = 1}};
     const Ip far = Ip::v4(192, 0, 2, 1);
     REQUIRE_FALSE(rig.join({.ip = far}).closed);
     CHECK(rig.join({.room = "other", .ip = far}).reason() == CloseReason::server_full);
     CHECK(rig.join().reason() == CloseReason::room_full);
     CHECK(rig.join({.room = "new", .level = "../first"}).reason() == CloseReason::no_such_level);
-    CHECK_THAT(rig.links.back().farewell->text, ContainsSubstring("first, second"));
+    CHECK_THAT(rig.links.back().notice->text, ContainsSubstring("first, second"));
     CHECK(rig.join({.name = std::string(33, 'a')}).reason() == CloseReason::bad_request);
     CHECK(rig.join({.name = "a\x1b[2J"}).reason() == CloseReason::bad_request);
     CHECK(rig.join({.room = "\xff"}).reason() == CloseReason::bad_request);
@@ -84,7 +84,7 @@ TEST_CASE("each refusal gives its reason") {
 }
 
 TEST_CASE("an address holds no more rooms or seats than it may have clients") {
-    HostRig rig{{.max_clients_per_address = 1}};
+    RoomsRig rig{{.max_clients_per_address = 1}};
     const Ip far = Ip::v4(192, 0, 2, 1);
     NotingLink& spectator = rig.join({.spectator = true, .ip = far});
     rig.run(5);
@@ -103,7 +103,7 @@ TEST_CASE("an address holds no more rooms or seats than it may have clients") {
 }
 
 TEST_CASE("an overloaded server refuses joins but lets its players resume") {
-    HostRig rig;
+    RoomsRig rig;
     const NotingLink& ada = rig.join();
     rig.host.set_overloaded(true);
     CHECK(rig.join({.name = "Grace"}).reason() == CloseReason::server_full);
@@ -111,7 +111,7 @@ TEST_CASE("an overloaded server refuses joins but lets its players resume") {
 }
 
 TEST_CASE("a room keeps the password of the join that made it") {
-    HostRig rig;
+    RoomsRig rig;
     REQUIRE_FALSE(rig.join({.password = "sesame"}).closed);
     CHECK(rig.join().reason() == CloseReason::denied);
     CHECK(rig.join({.password = "Sesame", .spectator = true}).reason() == CloseReason::denied);
@@ -119,15 +119,16 @@ TEST_CASE("a room keeps the password of the join that made it") {
 }
 
 TEST_CASE("a token decides room, name and role, and makes one player at most") {
-    HostRig rig{{.player_limit = 1,
-                 .check_token = [](std::string_view token) -> std::variant<Admission, std::string> {
-                     if (token == "forged") return "The token is forged.";
-                     return Admission{"room", "Grace", token == "watch"};
-                 }}};
+    RoomsRig rig{
+        {.player_limit = 1,
+         .check_token = [](std::string_view token) -> std::variant<Admission, std::string> {
+             if (token == "forged") return "The token is forged.";
+             return Admission{"room", "Grace", token == "watch"};
+         }}};
     CHECK(rig.join().reason() == CloseReason::denied);
     const NotingLink& forger = rig.join({.token = "forged"});
     REQUIRE(forger.reason() == CloseReason::denied);
-    CHECK(forger.farewell->text == "The token is forged.");
+    CHECK(forger.notice->text == "The token is forged.");
     CHECK(rig.join({.room = "other", .token = "play"}).reason() == CloseReason::denied);
     CHECK(rig.join({.token = "watch"}).welcome().role == wire::Role::spectator);
     const NotingLink& first = rig.join({.token = "play"});
@@ -142,7 +143,7 @@ TEST_CASE("a token decides room, name and role, and makes one player at most") {
 }
 
 TEST_CASE("a ticket resumes its own player, and only until it is revoked") {
-    HostRig rig;
+    RoomsRig rig;
     NotingLink& ada = rig.join();
     const NotingLink& grace = rig.join({.name = "Grace"});
     const auto ticket = ada.welcome().ticket;
@@ -182,7 +183,7 @@ TEST_CASE("a ticket resumes its own player, and only until it is revoked") {
 }
 
 TEST_CASE("no slot is held for a player who may never have got its ticket") {
-    HostRig rig;
+    RoomsRig rig;
     NotingLink& silent = rig.join();
     rig.run(5);
     rig.host.on_lost(silent, rig.now);
@@ -191,7 +192,7 @@ TEST_CASE("no slot is held for a player who may never have got its ticket") {
 }
 
 TEST_CASE("spectators take no slot, and wait only so long for a player") {
-    HostRig rig{{.player_limit = 1, .wait_for_players = 2s}};
+    RoomsRig rig{{.player_limit = 1, .wait_for_players = 2s}};
     const NotingLink& watcher = rig.join({.spectator = true});
     rig.run(60);
     CHECK(watcher.snapshots == 60);
@@ -208,7 +209,7 @@ TEST_CASE("spectators take no slot, and wait only so long for a player") {
 
 TEST_CASE("a join that makes a room waits for the levels to be read again") {
     int requests = 0;
-    HostRig rig{{}, [&] { ++requests; }};
+    RoomsRig rig{{}, [&] { ++requests; }};
     const NotingLink& ada = rig.join({.level = "edited"});
     NotingLink& lost = rig.join();
     rig.host.on_lost(lost, rig.now);

@@ -1,4 +1,4 @@
-#include "tests/server/rooms/host_rig.hpp"
+#include "tests/server/rooms/rooms_rig.hpp"
 #include "tests/support/catch.hpp"
 
 namespace tickline::test {
@@ -6,7 +6,7 @@ namespace tickline::test {
 using wire::CloseReason;
 
 TEST_CASE("the operator's rooms are the only ones when joins may not make any") {
-    HostRig rig{{.create_on_join = false}};
+    RoomsRig rig{{.create_on_join = false}};
     CHECK(rig.join().reason() == CloseReason::no_such_room);
     REQUIRE_FALSE(rig.host.create_room({.name = "room", .level = "second"}, rig.now));
     CHECK(rig.host.create_room({.name = "room"}, rig.now));
@@ -14,12 +14,12 @@ TEST_CASE("the operator's rooms are the only ones when joins may not make any") 
     const NotingLink& ada = rig.join();
     CHECK(ada.welcome().level_name == "second");
     CHECK(rig.host.close_room("room", "Bedtime."));
-    CHECK(ada.farewell->text == "Bedtime.");
+    CHECK(ada.notice->text == "Bedtime.");
     CHECK_FALSE(rig.host.close_room("room", "Again."));
 }
 
 TEST_CASE("draining closes each room at its round's end or at the deadline") {
-    HostRig rig;
+    RoomsRig rig;
     NotingLink& quick = rig.join({.room = "quick"});
     const NotingLink& slow = rig.join({.room = "slow"});
     rig.host.drain(rig.now + 1s);
@@ -33,7 +33,7 @@ TEST_CASE("draining closes each room at its round's end or at the deadline") {
 }
 
 TEST_CASE("a stopping server tells every client why") {
-    HostRig rig;
+    RoomsRig rig;
     const NotingLink& ada = rig.join();
     rig.host.stop(rig.now);
     CHECK(ada.reason() == CloseReason::shutting_down);
@@ -41,7 +41,7 @@ TEST_CASE("a stopping server tells every client why") {
 }
 
 TEST_CASE("a frozen room either goes on where it was or where it is handed to") {
-    HostRig source;
+    RoomsRig source;
     NotingLink& ada = source.join({.password = "sesame"});
     source.send(ada, holding(Walk::right), 5, 5);
     source.run(5);
@@ -60,12 +60,12 @@ TEST_CASE("a frozen room either goes on where it was or where it is handed to") 
         CHECK(waiting.snapshots == 1);
     }
     SECTION("handed over") {
-        HostRig target;
+        RoomsRig target;
         REQUIRE_FALSE(target.host.reserve("room", 2));
         const NotingLink& early = target.join({.ticket = newcomer.welcome().ticket});
         source.host.hand_over("room", {"192.0.2.1:7777"}, source.now);
         target.host.adopt(image, target.now);
-        CHECK(ada.farewell->redirect->address == "192.0.2.1:7777");
+        CHECK(ada.notice->redirect->address == "192.0.2.1:7777");
         CHECK(waiting.reason() == CloseReason::moved);
         CHECK(source.join().reason() == CloseReason::moved);
         CHECK(early.welcome().name == "Grace");

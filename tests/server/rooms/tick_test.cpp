@@ -1,10 +1,10 @@
-#include "tests/server/rooms/host_rig.hpp"
+#include "tests/server/rooms/rooms_rig.hpp"
 #include "tests/support/catch.hpp"
 
 namespace tickline::test {
 
 TEST_CASE("a missing input repeats the last one for 250 ms") {
-    HostRig rig;
+    RoomsRig rig;
     NotingLink& ada = rig.join();
     rig.send(ada, holding(Walk::right));
     rig.run(60);
@@ -12,7 +12,7 @@ TEST_CASE("a missing input repeats the last one for 250 ms") {
 }
 
 TEST_CASE("a late input takes effect from the next tick") {
-    HostRig rig;
+    RoomsRig rig;
     NotingLink& ada = rig.join();
     rig.run(10);
     rig.send(ada, holding(Walk::right), -3);
@@ -24,7 +24,7 @@ TEST_CASE("a late input takes effect from the next tick") {
 }
 
 TEST_CASE("a client gains nothing by what it sends") {
-    HostRig rig;
+    RoomsRig rig;
     NotingLink& ada = rig.join();
     SECTION("faster") {
         for (int tick = 0; tick < 30; ++tick) {
@@ -54,7 +54,7 @@ TEST_CASE("a client gains nothing by what it sends") {
 
 TEST_CASE("a day of ticks does not drift") {
     Schedule schedule{4};
-    HostRig rig;
+    RoomsRig rig;
     rig.join();
     Room& any_room = const_cast<Room&>(*rig.host.room("room"));
     const Time first = schedule.add(any_room, rig.now).deadline;
@@ -66,7 +66,7 @@ TEST_CASE("a day of ticks does not drift") {
 }
 
 TEST_CASE("rooms are spread over the tick") {
-    HostRig rig{{.slices = 4}};
+    RoomsRig rig{{.slices = 4}};
     for (int room = 0; room < 8; ++room) rig.join({.room = std::to_string(room)});
     Time due = rig.host.advance(rig.now);
     for (int slice = 1; slice <= 8; ++slice) {
@@ -78,7 +78,7 @@ TEST_CASE("rooms are spread over the tick") {
 }
 
 TEST_CASE("a short stall is caught up and a long one is skipped") {
-    HostRig rig;
+    RoomsRig rig;
     rig.join();
     const auto stall = [&](Tick ticks) {
         rig.now = rig.host.advance(rig.now) + duration_of(ticks) + 1ms;
@@ -92,19 +92,19 @@ TEST_CASE("a short stall is caught up and a long one is skipped") {
 }
 
 TEST_CASE("a room whose game throws is closed with a reason, and the others go on") {
-    HostRig rig{{.slices = 1}};
+    RoomsRig rig{{.slices = 1}};
     NotingLink& clumsy = rig.join({.room = "a"});
     const NotingLink& other = rig.join({.room = "b"});
     rig.send(clumsy, holding(Walk::fail));
     rig.run(10);
     CHECK(clumsy.reason() == wire::CloseReason::room_closed);
-    CHECK_THAT(clumsy.farewell->text, ContainsSubstring("tripped"));
+    CHECK_THAT(clumsy.notice->text, ContainsSubstring("tripped"));
     CHECK(other.snapshots == 10);
     CHECK(rig.host.stats().failed_rooms.get() == 1);
 }
 
 TEST_CASE("a game's events end rounds, levels and rooms") {
-    HostRig rig;
+    RoomsRig rig;
     NotingLink& ada = rig.join({.predicts = true});
     const auto tap = [&](Walk::Button button) {
         rig.send(ada, holding(button));
@@ -128,7 +128,7 @@ TEST_CASE("a game's events end rounds, levels and rooms") {
 }
 
 TEST_CASE("the exact view travels only when its hash differs") {
-    HostRig rig;
+    RoomsRig rig;
     NotingLink& ada = rig.join({.predicts = true});
     const auto play = [&](std::int32_t believed_x, int ticks) {
         StateWriter view;

@@ -2,7 +2,7 @@
 
 #include "client/client.hpp"
 #include "protocol/channel/acceptor.hpp"
-#include "server/rooms/host.hpp"
+#include "server/rooms/room_service.hpp"
 #include "tests/journal_rig/simulated_store.hpp"
 #include "tests/protocol/channel/heap.hpp"
 #include "tests/simulation/harness/match.hpp"
@@ -41,7 +41,7 @@ public:
         }
     }
 
-    [[nodiscard]] const HostStats& stats() const { return host_.stats(); }
+    [[nodiscard]] const RoomStats& stats() const { return host_.stats(); }
 
     std::uint64_t allocations = 0;
 
@@ -90,7 +90,7 @@ private:
     Entropy entropy_ = Entropy::from_seed(1);
     FakeDisk disk_;
     SimulatedStore store_;
-    Host host_;
+    RoomService host_;
     Acceptor acceptor_;
     std::string level_;
     std::array<std::uint8_t, max_datagram_bytes> buffer_{};

@@ -69,9 +69,9 @@ TEST_CASE("a server without the page says so") {
 TEST_CASE("only allowed origins may connect") {
     const WebRig rig{{.origins = {WebUrl{" HTTPS://Friend.test:443/play/ "}.origin}}};
     const auto status = [&](const std::string& origin) {
-        return Visitor{rig}.upgrade("Origin: " + origin + "\r\n");
+        return BrowserSocket{rig}.upgrade("Origin: " + origin + "\r\n");
     };
-    CHECK(Visitor{rig}.upgrade() == 101);
+    CHECK(BrowserSocket{rig}.upgrade() == 101);
     for (const char* origin : {"http://game.test", "https://game.test", "https://friend.test"}) {
         CHECK(status(origin) == 101);
     }
@@ -81,19 +81,19 @@ TEST_CASE("only allowed origins may connect") {
         CAPTURE(origin);
         CHECK(status(origin) == 403);
     }
-    CHECK(Visitor{rig}.upgrade({}, "tickline.2") == 400);
-    CHECK(Visitor{rig}.upgrade({}, "tickline.2, tickline.1") == 101);
+    CHECK(BrowserSocket{rig}.upgrade({}, "tickline.2") == 400);
+    CHECK(BrowserSocket{rig}.upgrade({}, "tickline.2, tickline.1") == 101);
 }
 
 TEST_CASE("passwords hold, and only public rooms are listed") {
     WebRig rig;
-    Visitor host{rig}, guest{rig};
+    BrowserSocket host{rig}, guest{rig};
     CHECK(host.join(join_of("den", "sesame")) == "welcome");
-    CHECK(Visitor{rig}.join(join_of("den")) == "This room needs a password.");
-    CHECK(Visitor{rig}.join(join_of("den", "guess")) == "The password is wrong.");
-    CHECK(Visitor{rig}.join(join_of("den", "sesame")) == "welcome");
+    CHECK(BrowserSocket{rig}.join(join_of("den")) == "This room needs a password.");
+    CHECK(BrowserSocket{rig}.join(join_of("den", "guess")) == "The password is wrong.");
+    CHECK(BrowserSocket{rig}.join(join_of("den", "sesame")) == "welcome");
     CHECK(guest.join(join_of("\"park\"")) == "welcome");
-    REQUIRE_FALSE(rig.server.ask_room("hidden", [](Host& rooms, Time now) {
+    REQUIRE_FALSE(rig.server.ask_room("hidden", [](RoomService& rooms, Time now) {
         return rooms.create_room({.name = "hidden", .listed = false}, now);
     }));
     CHECK(lobby_of(rig) == nlohmann::json::parse(R"({
@@ -107,58 +107,59 @@ TEST_CASE("tokens hold, and a server that demands them lists no room") {
         return "The token is not valid.";
     };
     const WebRig rig{{}, {.check_token = check}};
-    CHECK(Visitor{rig}.join(join_of("den")) == "This server needs a token.");
-    CHECK_THAT(Visitor{rig}.join(join_of("den", "", "bad")), ContainsSubstring("not valid"));
-    CHECK(Visitor{rig}.join(join_of("den", "", "good")) == "welcome");
+    CHECK(BrowserSocket{rig}.join(join_of("den")) == "This server needs a token.");
+    CHECK_THAT(BrowserSocket{rig}.join(join_of("den", "", "bad")), ContainsSubstring("not valid"));
+    CHECK(BrowserSocket{rig}.join(join_of("den", "", "good")) == "welcome");
     CHECK(lobby_of(rig)["rooms"].empty());
 }
 
 TEST_CASE("behind a trusted proxy, limits count each client's own address") {
     const WebRig rig{{.proxies = {IpRange{"127.0.0.1"}, IpRange{"10.0.0.0/9"}}},
                      {.max_clients_per_address = 1}};
-    Visitor first{rig}, second{rig};
+    BrowserSocket first{rig}, second{rig};
     CHECK(first.join({}, forwarded_for("192.0.2.1")) == "welcome");
     CHECK(second.join({}, forwarded_for("192.0.2.1, 10.128.0.1")) == "welcome");
     for (const std::string& headers :
          {forwarded_for("192.0.2.1"), forwarded_for("192.0.2.9, 192.0.2.1"),
           forwarded_for("192.0.2.1,10.127.0.1"),
           forwarded_for("::1") + forwarded_for("192.0.2.1")}) {
-        CHECK_THAT(Visitor{rig}.join({}, headers), ContainsSubstring("from your address"));
+        CHECK_THAT(BrowserSocket{rig}.join({}, headers), ContainsSubstring("from your address"));
     }
-    CHECK(Visitor{rig}.upgrade(forwarded_for("unknown")) == 400);
+    CHECK(BrowserSocket{rig}.upgrade(forwarded_for("unknown")) == 400);
 }
 
 TEST_CASE("a client's own word for its address counts for nothing") {
     const WebRig rig{{}, {.max_clients_per_address = 1, .exempt_loopback = false}};
-    Visitor first{rig};
+    BrowserSocket first{rig};
     CHECK(first.join({}, forwarded_for("192.0.2.1")) == "welcome");
-    CHECK_THAT(Visitor{rig}.join({}, forwarded_for("192.0.2.2")),
+    CHECK_THAT(BrowserSocket{rig}.join({}, forwarded_for("192.0.2.2")),
                ContainsSubstring("from your address"));
 }
 
 TEST_CASE("one address may connect only so often") {
     const WebRig rig{{.proxies = {IpRange{"127.0.0.1"}}}, {}, {.per_source_per_second = 1}};
-    CHECK(eventually([&] { return Visitor{rig}.upgrade(forwarded_for("192.0.2.1")) == 429; }));
-    CHECK(Visitor{rig}.upgrade(forwarded_for("192.0.2.2")) == 101);
+    CHECK(
+        eventually([&] { return BrowserSocket{rig}.upgrade(forwarded_for("192.0.2.1")) == 429; }));
+    CHECK(BrowserSocket{rig}.upgrade(forwarded_for("192.0.2.2")) == 101);
 }
 
 TEST_CASE("sockets are counted, and idle ones make way") {
     const WebRig rig{{.limits = {.sockets = 3, .unjoined = 1}}};
-    Visitor idle{rig}, first{rig}, second{rig}, third{rig};
+    BrowserSocket idle{rig}, first{rig}, second{rig}, third{rig};
     CHECK(idle.upgrade() == 101);
     CHECK(first.join({}) == "welcome");
     CHECK(idle.receive() == nullptr);
     CHECK(second.join({}) == "welcome");
     CHECK(third.join({}) == "welcome");
-    CHECK(Visitor{rig}.upgrade() == 503);
+    CHECK(BrowserSocket{rig}.upgrade() == 503);
     third.send(encode_message(wire::LeaveT{}));
     CHECK(third.read_to_end() == "You have left the room.");
-    CHECK(eventually([&] { return Visitor{rig}.upgrade() == 101; }));
+    CHECK(eventually([&] { return BrowserSocket{rig}.upgrade() == 101; }));
 }
 
 TEST_CASE("a socket that breaks the rules is closed, and the room plays on") {
     WebRig rig;
-    Visitor bystander{rig}, visitor{rig};
+    BrowserSocket bystander{rig}, visitor{rig};
     REQUIRE(bystander.join({}) == "welcome");
     REQUIRE(visitor.join({}) == "welcome");
     const std::vector<std::uint8_t> inputs = encode_message(wire::InputsT{});
@@ -182,7 +183,7 @@ TEST_CASE("a socket that breaks the rules is closed, and the room plays on") {
 
 TEST_CASE("a first message that is no join is refused in words") {
     const WebRig rig;
-    Visitor visitor{rig};
+    BrowserSocket visitor{rig};
     REQUIRE(visitor.upgrade() == 101);
     visitor.send(std::vector<std::uint8_t>(GENERATE(0, 3, 64), 0xFE));
     CHECK(visitor.read_to_end() == "The first message must be a join.");
@@ -190,21 +191,21 @@ TEST_CASE("a first message that is no join is refused in words") {
 
 TEST_CASE("a socket that never joins is closed") {
     const WebRig rig{{.limits = {.join_timeout = 1s}}};
-    Visitor visitor{rig};
+    BrowserSocket visitor{rig};
     REQUIRE(visitor.upgrade() == 101);
     CHECK(visitor.receive() == nullptr);
 }
 
 TEST_CASE("a client that has fallen silent is lost") {
     WebRig rig{{.limits = {.silence_timeout = 1s}}};
-    Visitor visitor{rig};
+    BrowserSocket visitor{rig};
     REQUIRE(visitor.join({}) == "welcome");
     CHECK(eventually([&] { return rig.server.occupancy().clients == 0; }));
 }
 
 TEST_CASE("a slow socket gets the newest snapshot, not a backlog") {
     WebRig rig;
-    Visitor visitor{rig};
+    BrowserSocket visitor{rig};
     REQUIRE(visitor.join({}) == "welcome");
     const Tick first = visitor.next_snapshot();
     Tick now = first;
@@ -216,7 +217,7 @@ TEST_CASE("a slow socket gets the newest snapshot, not a backlog") {
 
 TEST_CASE("a server that stops says why") {
     std::optional<WebRig> rig{std::in_place};
-    Visitor visitor{*rig};
+    BrowserSocket visitor{*rig};
     REQUIRE(visitor.join({}) == "welcome");
     rig.reset();
     CHECK(visitor.read_to_end() == "The server is shutting down.");

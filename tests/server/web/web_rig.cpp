@@ -11,7 +11,7 @@ namespace {
 
 const Address any_port{Ip::v4(127, 0, 0, 1), 0};
 
-ServerOptions furnish(const TempDir& folder, HostSettings host, HandshakeLimits handshakes) {
+ServerOptions furnish(const TempDir& folder, RoomServiceSettings host, HandshakeLimits handshakes) {
     for (const char* name : {"levels", "web", "assets"})
         std::filesystem::create_directory(folder / name);
     write_file(folder / "levels/space.toml", "format_version = 1\ngame = \"ship\"\n");
@@ -39,7 +39,7 @@ WebOptions on_any_port(WebOptions web) {
 
 }  // namespace
 
-WebRig::WebRig(WebOptions web, HostSettings host, HandshakeLimits handshakes)
+WebRig::WebRig(WebOptions web, RoomServiceSettings host, HandshakeLimits handshakes)
     : options(furnish(folder, std::move(host), handshakes)),
       server(options),
       listener(on_any_port(std::move(web)), Site{folder.path()}, server, options) {
@@ -53,23 +53,24 @@ WebRig::~WebRig() {
 }
 
 std::string WebRig::ask(const std::string& target, const std::string& method) const {
-    Visitor visitor{*this};
+    BrowserSocket visitor{*this};
     visitor.write(method + " " + target + " HTTP/1.0\r\n\r\n");
     return visitor.read(1 << 16);
 }
 
 RoomInfo WebRig::inspect(const std::string& room) {
-    return server.ask_room(room, [room](Host& host, Time) { return host.inspect(room).value(); });
+    return server.ask_room(room,
+                           [room](RoomService& host, Time) { return host.inspect(room).value(); });
 }
 
-Visitor::Visitor(const WebRig& rig) : socket_(::socket(AF_INET, SOCK_STREAM, 0)) {
+BrowserSocket::BrowserSocket(const WebRig& rig) : socket_(::socket(AF_INET, SOCK_STREAM, 0)) {
     const sockaddr_in to{AF_INET, htons(rig.listener.address().port), {htonl(INADDR_LOOPBACK)}};
     REQUIRE(::connect(socket_.get(), reinterpret_cast<const sockaddr*>(&to), sizeof to) == 0);
     const timeval limit{patience.count(), 0};
     ::setsockopt(socket_.get(), SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
 }
 
-int Visitor::upgrade(const std::string& headers, const std::string& protocol) {
+int BrowserSocket::upgrade(const std::string& headers, const std::string& protocol) {
     write(
         "GET /play HTTP/1.1\r\nHost: game.test\r\nConnection: keep-alive, Upgrade\r\n"
         "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
@@ -80,7 +81,7 @@ int Visitor::upgrade(const std::string& headers, const std::string& protocol) {
     return std::stoi(head.substr(head.find(' ')));
 }
 
-std::string Visitor::join(const wire::JoinT& join, const std::string& headers) {
+std::string BrowserSocket::join(const wire::JoinT& join, const std::string& headers) {
     REQUIRE(upgrade(headers) == 101);
     send(encode_message(join));
     const wire::Message* answer = receive();
@@ -89,11 +90,11 @@ std::string Visitor::join(const wire::JoinT& join, const std::string& headers) {
     return answer->body_as_Welcome() != nullptr ? "welcome" : "something else";
 }
 
-void Visitor::write(const std::string& bytes) {
+void BrowserSocket::write(const std::string& bytes) {
     ::send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
 }
 
-std::string Visitor::read(std::size_t size) {
+std::string BrowserSocket::read(std::size_t size) {
     std::string bytes(size, '\0');
     const ssize_t got = size == 0 ? 0 : ::recv(socket_.get(), bytes.data(), size, MSG_WAITALL);
     if (got < 0 && errno == EAGAIN) FAIL("the server neither speaks nor closes");
@@ -101,7 +102,7 @@ std::string Visitor::read(std::size_t size) {
     return bytes;
 }
 
-void Visitor::send(Bytes message, std::uint8_t opcode) {
+void BrowserSocket::send(Bytes message, std::uint8_t opcode) {
     const std::size_t size = message.size();
     std::string frame{char(0x80 | opcode), char(0x80 | std::min<std::size_t>(size, 126))};
     if (size >= 126) frame += {char(size >> 8), char(size)};
@@ -109,7 +110,7 @@ void Visitor::send(Bytes message, std::uint8_t opcode) {
     write(frame.append(message.begin(), message.end()));
 }
 
-const wire::Message* Visitor::receive() {
+const wire::Message* BrowserSocket::receive() {
     constexpr std::uint8_t close = 8, ping = 9, pong = 10;
     for (std::string head; (head = read(2)).size() == 2 && (head[0] & 15) != close;) {
         std::size_t size = head[1] & 127;
@@ -125,14 +126,14 @@ const wire::Message* Visitor::receive() {
     return nullptr;
 }
 
-Tick Visitor::next_snapshot() {
+Tick BrowserSocket::next_snapshot() {
     while (const wire::Message* message = receive()) {
         if (const auto* snapshot = message->body_as_FullSnapshot()) return snapshot->tick();
     }
     throw std::runtime_error("the socket has closed");
 }
 
-std::string Visitor::read_to_end() {
+std::string BrowserSocket::read_to_end() {
     std::string text;
     const auto end = std::chrono::steady_clock::now() + patience;
     while (const wire::Message* message = receive()) {

@@ -9,7 +9,8 @@ namespace tickline::test {
 
 // A real server on two threads, with a page of one line.
 struct WebRig {
-    explicit WebRig(WebOptions web = {}, HostSettings host = {}, HandshakeLimits handshakes = {});
+    explicit WebRig(WebOptions web = {}, RoomServiceSettings host = {},
+                    HandshakeLimits handshakes = {});
     ~WebRig();
 
     // The whole answer to a request without a body.
@@ -24,9 +25,9 @@ struct WebRig {
 };
 
 // Just enough of a WebSocket client, so that it can also misbehave. Every call waits.
-class Visitor {
+class BrowserSocket {
 public:
-    explicit Visitor(const WebRig& rig);
+    explicit BrowserSocket(const WebRig& rig);
 
     // Returns the status. Each of `headers` ends with CRLF.
     int upgrade(const std::string& headers = {}, const std::string& protocol = web_protocol);

@@ -67,7 +67,7 @@ Input Actor::play(Tick tick) {
         throw Violation("it plays too far ahead of its newest snapshot");
     }
     if (options_.client.input) return options_.client.input(tick);
-    const ClientSession& session = *client_->session();
+    const ClientRoom& session = *client_->session();
     const GameType* game = games().find(session.game, session.rules_version);
     if (options_.play == Play::like_a_bot && game->play != nullptr) {
         return game->play(bot_, client_->latest_scene(), session.slot);
@@ -135,19 +135,19 @@ void Actor::accept(Bytes datagram, const Address& to, std::uint32_t server) {
 }
 
 void Actor::on_snapshot(const SnapshotSample& sample) {
-    const ClientSession& session = *client_->session();
+    const ClientRoom& session = *client_->session();
     const Stamped& stamped = stamped_[static_cast<std::size_t>(sample.tick) % stamped_.size()];
     const bool known = stamped.session == session.serial && stamped.tick == sample.tick;
     const bool unseen_input = options_.play == Play::by_hand && !options_.client.input;
     stalest_entity_ =
-        match_.witness().check(session.room, *sample.decoder, unseen_input ? no_slot : session.slot,
-                               known ? &stamped.input : nullptr);
+        match_.oracle().check(session.room, *sample.decoder, unseen_input ? no_slot : session.slot,
+                              known ? &stamped.input : nullptr);
 }
 
 void Actor::check_session() {
     if (stats().mismatches != 0) throw Violation("a snapshot has failed its checksum");
     if (stats().malformed != 0) throw Violation("a message from the server made no sense");
-    if (const ClientSession* session = client_->session()) {
+    if (const ClientRoom* session = client_->session()) {
         if (played_ && slot_ != session->slot) {
             throw Violation("it has resumed as another player");
         }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "client/client.hpp"
+#include "tests/simulation/harness/oracle.hpp"
 #include "tests/simulation/harness/wire.hpp"
-#include "tests/simulation/harness/witness.hpp"
 
 namespace tickline::simulation {
 
@@ -26,7 +26,7 @@ struct ActorOptions {
 };
 
 // A real client on a machine of its own, with its own clock, address and link. It wakes once a
-// frame, and holds all that it decodes and draws against the witness.
+// frame, and holds all that it decodes and draws against the oracle.
 class Actor final : private ClientNetwork, private ClientObserver {
 public:
     Actor(Match& match, std::uint32_t number, ActorOptions options, std::uint32_t seed);

@@ -280,7 +280,7 @@ private:
                                    ? match_.server(static_cast<std::size_t>(moves_ % 2))
                                    : room_keeper()->server;
         for (const RoomInfo::Member& player : room.players) {
-            if (player.slot != last.slot) keeper.host().kick(room.charter.name, player.slot, "");
+            if (player.slot != last.slot) keeper.host().kick(room.spec.name, player.slot, "");
         }
         if (last.connected) match_.converge();
     }

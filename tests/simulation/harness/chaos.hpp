@@ -9,7 +9,7 @@ struct ChaosResult {
     std::string failure;  // Empty if every promise held.
     std::string story;    // The setting and each mishap, a line each.
     std::uint64_t digest = 0;
-    std::uint64_t snapshots = 0;  // Held against the witness.
+    std::uint64_t snapshots = 0;  // Held against the oracle.
     std::uint64_t resumes = 0;
     std::uint64_t corrections = 0;
     std::uint64_t moves = 0;  // These two count where the servers have disks.

@@ -43,8 +43,8 @@ private:
 
 std::unique_ptr<RoomJournal> Custody::open(const std::string& server, const RoomImage& image,
                                            std::unique_ptr<RoomJournal> recorder,
-                                           std::unique_ptr<RoomJournal> witness) {
-    const auto [place, is_new] = trails_.try_emplace(image.charter.id);
+                                           std::unique_ptr<RoomJournal> oracle) {
+    const auto [place, is_new] = trails_.try_emplace(image.spec.id);
     Trail& trail = place->second;
     const bool stays = trail.server == server;
     if (is_new) {
@@ -62,7 +62,7 @@ std::unique_ptr<RoomJournal> Custody::open(const std::string& server, const Room
     trail.server = server;
     trail.newest = image.tick;
     trail.excused = -1;  // It cannot start again before its server has stopped.
-    return std::make_unique<Run>(*this, trail, std::array{std::move(recorder), std::move(witness)});
+    return std::make_unique<Run>(*this, trail, std::array{std::move(recorder), std::move(oracle)});
 }
 
 void Custody::excuse(const std::string& server, Tick ticks) {

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "tests/simulation/harness/witness.hpp"
+#include "tests/simulation/harness/oracle.hpp"
 
 namespace tickline::simulation {
 
@@ -15,10 +15,11 @@ public:
     // Stands before the room's two journals on that server.
     std::unique_ptr<RoomJournal> open(const std::string& server, const RoomImage& image,
                                       std::unique_ptr<RoomJournal> recorder,
-                                      std::unique_ptr<RoomJournal> witness);
+                                      std::unique_ptr<RoomJournal> oracle);
     // The server has stopped, and may bring its rooms back this many ticks earlier.
     void excuse(const std::string& server, Tick ticks);
-    // A Host takes what is thrown at it for the fault of one room, so it is kept for this call.
+    // A RoomService takes what is thrown at it for the fault of one room, so it is kept for this
+    // call.
     void check() const;
 
     std::uint64_t moves = 0;

@@ -33,13 +33,13 @@ void Machine::start() {
     ++life_;
     store_ = std::make_unique<test::SimulatedStore>(disk_, games);
     server.start(this);
-    Host& host = server.host();
+    RoomService& host = server.host();
     const Recovered& recovered = store_->recovered;
     for (const MovedRoom& room : recovered.moved) {
-        host.hand_over(room.charter.name, room.redirect, now);
+        host.hand_over(room.spec.name, room.redirect, now);
     }
     for (const RoomImage& image : recovered.rooms) host.adopt(image, now);
-    for (const StagedRoom& room : recovered.staged) host.reserve(room.image.charter.name, 0);
+    for (const StagedRoom& room : recovered.staged) host.reserve(room.image.spec.name, 0);
 
     const MoveWelcome self{match_.random().next(), server.name(), {}};
     const Entropy entropy = Entropy::from_seed(match_.random().next());
@@ -197,7 +197,7 @@ void Machine::in_journal(JournalStep step, Then then) {
 
 std::unique_ptr<RoomJournal> Machine::open(const RoomImage& image) {
     return fleet_.custody.open(server.name(), image, store_->writer.journal().open(image),
-                               match_.witness().open(image));
+                               match_.oracle().open(image));
 }
 
 void Machine::later(Time time, std::function<void()> step) {

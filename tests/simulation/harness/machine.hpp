@@ -27,7 +27,7 @@ struct StreamFaults {
 };
 
 // A server with the real journal on a fake disk, and the real move protocol on fake streams.
-class Machine final : private MoveSite, private Journal {
+class Machine final : private MoveEnvironment, private Journal {
 public:
     enum class Death : std::uint8_t { sigterm, kill, power_cut };
     using Outcome = std::shared_ptr<std::optional<std::string>>;  // The error, once there is word.

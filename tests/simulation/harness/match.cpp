@@ -51,7 +51,8 @@ Server& Match::add_server(ServerOptions options) {
         note_datagram(datagram);
         actors_.at(Actor::number_at(to))->accept(datagram, to, index);
     };
-    HostServices services{levels_, Entropy::from_seed(~std::uint64_t{random_.next()}), &witness_};
+    RoomDependencies services{levels_, Entropy::from_seed(~std::uint64_t{random_.next()}),
+                              &oracle_};
     return *servers_.emplace_back(
         std::make_unique<Server>(std::move(options), std::move(services), send));
 }
@@ -145,7 +146,7 @@ void Match::check_servers() const {
     constexpr std::size_t max_connections_per_client = 24;
     for (const auto& server : servers_) {
         if (!server->running()) continue;
-        const Host& host = server->host();
+        const RoomService& host = server->host();
         if (host.stats().failed_rooms.get() != 0) throw Violation("a room has failed");
         if (host.stats().bad_messages.get() != 0) throw Violation("a client's message was bad");
         if (server->channel_stats().dropped(Drop::overflowed) != 0) {
@@ -224,7 +225,7 @@ void Match::converge(Duration limit) {
         std::string fault =
             alone && exact_views() != views_before ? "a prediction keeps failing" : "";
         for (const Entity& own : drawn) {
-            if (alone && !witness_.has_seen(room_name, own, info->tick)) {
+            if (alone && !oracle_.has_seen(room_name, own, info->tick)) {
                 fault = "a player is drawn where it has never been";
             }
         }

@@ -47,7 +47,7 @@ public:
     [[nodiscard]] Server& server(std::size_t index = 0) { return *servers_.at(index); }
     [[nodiscard]] const std::vector<std::unique_ptr<Actor>>& actors() { return actors_; }
     [[nodiscard]] std::optional<RoomInfo> room(std::string_view name = room_name) const;
-    [[nodiscard]] Witness& witness() { return witness_; }
+    [[nodiscard]] Oracle& oracle() { return oracle_; }
     [[nodiscard]] Random& random() { return random_; }
     // Of every datagram sent and its time: two runs with the same digest were the same run.
     [[nodiscard]] std::uint64_t digest() const { return digest_; }
@@ -66,7 +66,7 @@ private:
     std::uint64_t digest_ = 0;
     std::shared_ptr<const LevelSet> levels_;
     CounterStart counters_;
-    Witness witness_;
+    Oracle oracle_;
     std::multimap<Time, std::function<void()>> events_;
     std::vector<std::unique_ptr<Server>> servers_;
     std::vector<std::unique_ptr<Actor>> actors_;

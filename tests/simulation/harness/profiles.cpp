@@ -16,7 +16,7 @@ struct Totals {
 };
 
 Totals totals_of(Match& match) {
-    const HostStats& host = match.server().host().stats();
+    const RoomStats& host = match.server().host().stats();
     Totals totals{static_cast<double>(host.inputs_on_time.get()),
                   static_cast<double>(host.inputs_late.get())};
     for (const auto& actor : match.actors()) {

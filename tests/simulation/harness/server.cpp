@@ -2,7 +2,7 @@
 
 namespace tickline::simulation {
 
-Server::Server(ServerOptions options, HostServices services, Send send)
+Server::Server(ServerOptions options, RoomDependencies services, Send send)
     : options_(std::move(options)),
       services_(std::move(services)),
       send_(std::move(send)),
@@ -12,11 +12,11 @@ Server::Server(ServerOptions options, HostServices services, Send send)
 
 void Server::start(Journal* journal) {
     crash();
-    HostServices services = services_;
+    RoomDependencies services = services_;
     if (journal != nullptr) services.journal = journal;
     services.entropy = services_.entropy.fork();
     services.occupancy = std::make_shared<Occupancy>();
-    host_ = std::make_unique<Host>(options_.host, std::move(services));
+    host_ = std::make_unique<RoomService>(options_.host, std::move(services));
     // One cipher everywhere, so that a seed gives the same datagrams on any processor.
     const AcceptorOptions channel{.key = key_, .offer_aes = false, .counters = options_.counters};
     DatagramSink& sink = *this;

@@ -3,13 +3,13 @@
 #include <functional>
 
 #include "protocol/channel/acceptor.hpp"
-#include "server/rooms/host.hpp"
+#include "server/rooms/room_service.hpp"
 
 namespace tickline::simulation {
 
 struct ServerOptions {
     std::string name = "server:7777";  // What clients ask for, and redirects name.
-    HostSettings host = {};
+    RoomServiceSettings host = {};
     CounterStart counters = {};
 };
 
@@ -18,7 +18,7 @@ class Server final : private DatagramSink {
 public:
     using Send = std::function<void(Bytes datagram, const Address& to)>;
 
-    Server(ServerOptions options, HostServices services, Send send);
+    Server(ServerOptions options, RoomDependencies services, Send send);
 
     // With no rooms: give it some through host().adopt(). A journal replaces the one it was given.
     void start(Journal* journal = nullptr);
@@ -30,7 +30,7 @@ public:
     [[nodiscard]] Time deadline() const { return deadline_; }
 
     // Only while it runs.
-    [[nodiscard]] Host& host() const { return *host_; }
+    [[nodiscard]] RoomService& host() const { return *host_; }
     [[nodiscard]] const ChannelStats& channel_stats() const { return acceptor_->stats(); }
 
     [[nodiscard]] const std::string& name() const { return options_.name; }
@@ -42,10 +42,10 @@ private:
     void commit(std::size_t size, const Route& route) override;
 
     ServerOptions options_;
-    HostServices services_;
+    RoomDependencies services_;
     Send send_;
     KeyPair key_;
-    std::unique_ptr<Host> host_;
+    std::unique_ptr<RoomService> host_;
     std::unique_ptr<Acceptor> acceptor_;
     Time deadline_ = never;
     std::array<std::uint8_t, max_datagram_bytes> buffer_{};

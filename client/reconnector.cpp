@@ -1,0 +1,312 @@
+#include "client/reconnector.hpp"
+
+#include <algorithm>
+
+#include "base/plain_text.hpp"
+#include "protocol/snapshot/decoder.hpp"
+#include "tickline/games.hpp"
+
+namespace tickline {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration resume_after_silence = 500ms;
+constexpr Duration redial_interval = 250ms;
+constexpr Duration stalled_attempt = 1500ms;
+constexpr Duration patience = 35s;  // An outage of 30 s, and a handshake on a bad link.
+// For this long, a join from an attempt that we gave up may still reach the server and replace us.
+constexpr Duration stray_join_lifetime = 15s;
+constexpr int max_redirects = 8;
+constexpr std::size_t max_ticket_bytes = 64;
+
+wire::JoinT join_for(const ClientOptions& options) {
+    wire::JoinT join;
+    join.room = options.room;
+    join.name = options.name;
+    join.role = options.spectate ? wire::Role::spectator : wire::Role::player;
+    join.level = options.level;
+    join.password = options.password;
+    join.token = options.token;
+    join.max_bytes_per_second = options.max_bytes_per_second;
+    if (options.games == nullptr || options.spectate) return join;
+    for (const GameType* game : options.games->all()) {
+        if (!game->predictable) continue;
+        wire::RulesT& rules = *join.predicts.emplace_back(std::make_unique<wire::RulesT>());
+        rules.game = game->name;
+        rules.version = game->rules_version;
+    }
+    return join;
+}
+
+}  // namespace
+
+Reconnector::Reconnector(const ClientOptions& options, ClientNetwork& network, ClientStats& stats)
+    : network_(network),
+      stats_(stats),
+      entropy_(options.entropy ? *options.entropy : Entropy::from_system()),
+      channel_{.pin = options.pin, .counters = options.counters},
+      join_(join_for(options)),
+      server_(options.server) {}
+
+void Reconnector::aim(const std::string& server) {
+    server_ = server;
+    const std::string problem = network_.aim(server_);
+    if (!problem.empty()) end(printable(problem), now_);
+}
+
+void Reconnector::dial(Time now) {
+    next_dial_ = never;
+    const std::vector<std::uint8_t> join = encode_message(join_);
+    if (join.size() > max_client_message_bytes) {
+        end("The room, name, password and token are too long to send.", now);
+        return;
+    }
+    const auto send = [this](Bytes datagram) {
+        ++stats_.datagrams_sent;
+        stats_.bytes_sent += datagram.size();
+        network_.send(datagram, now_);
+    };
+    attempt_ = std::make_unique<Connector>(channel_, entropy_.fork(), send, now);
+    attempt_->send_reliable(join, now);
+    if (welcomed_) last_dial_ = now;
+}
+
+// Starts looking for the server, or goes on looking.
+void Reconnector::seek(std::string reason, Time now) {
+    if (welcomed_) {
+        state_ = ClientState::reconnecting;
+        reason_ = std::move(reason);
+    }
+    give_up_ = std::min(give_up_, now + patience);
+    if (!attempt_) next_dial_ = std::min(next_dial_, now);
+}
+
+void Reconnector::receive(Bytes datagram, Time now) {
+    now_ = now;
+    ++stats_.datagrams_received;
+    stats_.bytes_received += datagram.size();
+    reading_ = nullptr;
+    if (current_ && current_->receive(datagram, now)) {
+        reading_ = current_.get();
+    } else if (attempt_ && attempt_->receive(datagram, now)) {
+        reading_ = attempt_.get();
+    }
+}
+
+std::optional<Reconnector::Message> Reconnector::next_message(Time now) {
+    while (reading_ != nullptr) {
+        const std::optional<Connector::Message> message = reading_->next_message();
+        if (!message) break;
+        if (state_ == ClientState::closed) continue;
+
+        const wire::Message* table = nullptr;
+        if (!is_delta(message->bytes)) {
+            table = verify_message(message->bytes);
+            if (table == nullptr) {
+                ++stats_.malformed;
+                continue;
+            }
+            if (const wire::Close* close = table->body_as_Close()) {
+                on_close(*close, now);
+                break;
+            }
+            if (const wire::Welcome* welcome = table->body_as_Welcome()) on_welcome(*welcome, now);
+        }
+        if (reading_ == current_.get()) return Message{message->bytes, table};
+    }
+    return std::nullopt;
+}
+
+void Reconnector::on_welcome(const wire::Welcome& welcome, Time now) {
+    if (reading_ == attempt_.get()) {
+        hang_up(current_, now);
+        current_ = std::move(attempt_);
+        if (welcomed_) ++stats_.resumes;
+        stats_.round_trip = current_->round_trip();
+        if (const auto& key = current_->server_key()) channel_.pin = fingerprint_of(*key);
+        welcomed_ = true;
+        state_ = ClientState::joined;
+        reason_.clear();
+        give_up_ = next_dial_ = never;
+        redirects_ = 0;
+    }
+    if (welcome.room() != nullptr) join_.room = welcome.room()->str();
+    const auto* ticket = welcome.ticket();
+    if (ticket != nullptr && ticket->size() != 0 && ticket->size() <= max_ticket_bytes) {
+        join_.ticket.assign(ticket->begin(), ticket->end());
+    }
+}
+
+void Reconnector::on_close(const wire::Close& close, Time now) {
+    using Reason = wire::CloseReason;
+    const Reason why = close.reason();
+    std::string text = printable(view_of(close.text()));
+    if (text.empty()) text = "The server closed the connection.";
+    if (why == Reason::moved) {
+        follow(close.redirect(), now);
+        return;
+    }
+
+    const bool was_attempt = reading_ == attempt_.get();
+    const bool by_ourselves =
+        why == Reason::replaced && (attempt_ || now < last_dial_ + stray_join_lifetime);
+    const bool passing = welcomed_ && (why == Reason::server_full || why == Reason::draining);
+    // No slot is kept for a player that was never heard from. It has nothing to lose by starting
+    // over.
+    const bool never_played =
+        why == Reason::cannot_resume && !join_.ticket.empty() && stats_.inputs_on_time == 0;
+    if (never_played) join_.ticket.clear();
+    if (why != Reason::restarting && !by_ourselves && !never_played && !(passing && was_attempt)) {
+        close_reason_ = why;
+        end(std::move(text), now);
+        return;
+    }
+    hang_up(was_attempt ? attempt_ : current_, now);
+    seek(by_ourselves || never_played ? "The connection was lost." : std::move(text), now);
+    if (was_attempt) next_dial_ = now + redial_interval;
+}
+
+void Reconnector::follow(const wire::Redirect* redirect, Time now) {
+    PublicKey key{};
+    if (redirect == nullptr || view_of(redirect->address()).empty() || redirect->key() == nullptr ||
+        redirect->key()->size() != key.size()) {
+        end("The room has moved, but the server did not say where.", now);
+        return;
+    }
+    if (++redirects_ > max_redirects) {
+        end("The servers keep sending this client on to each other.", now);
+        return;
+    }
+    std::copy_n(redirect->key()->data(), key.size(), key.begin());
+    channel_.pin = fingerprint_of(key);
+    const std::string server = printable(view_of(redirect->address()));
+
+    hang_up(current_, now);
+    hang_up(attempt_, now);
+    seek("The room is moving to " + server + ".", now);
+    aim(server);
+    if (state_ != ClientState::closed) dial(now);
+}
+
+// One word of notice, with no wait for an answer.
+void Reconnector::hang_up(std::unique_ptr<Connector>& connector, Time now) {
+    if (!connector) return;
+    if (reading_ == connector.get()) reading_ = nullptr;
+    connector->close(now);
+    connector->advance(now);
+    connector.reset();
+}
+
+void Reconnector::end(std::string reason, Time now) {
+    state_ = ClientState::closed;
+    reason_ = std::move(reason);
+    give_up_ = next_dial_ = never;
+    for (Connector* connector : {current_.get(), attempt_.get()}) {
+        if (connector == nullptr) continue;
+        connector->close(now);
+        connector->advance(now);
+    }
+}
+
+void Reconnector::fail(std::string reason, Time now) {
+    if (state_ == ClientState::closed) return;
+    now_ = now;
+    for (Connector* connector : {current_.get(), attempt_.get()}) {
+        if (connector != nullptr && connector->state() == Connector::State::connected) {
+            connector->send_reliable(encode_message(wire::LeaveT{}), now);
+        }
+    }
+    end(std::move(reason), now);
+}
+
+void Reconnector::leave(Time now) {
+    if (state_ != ClientState::closed) close_reason_ = wire::CloseReason::left;
+    fail("You have left.", now);
+}
+
+void Reconnector::send_reliable(Bytes message, Time now) {
+    now_ = now;
+    if (current_ && state_ != ClientState::closed) current_->send_reliable(message, now);
+}
+
+void Reconnector::send_unreliable(Bytes message, Time now) {
+    now_ = now;
+    if (current_) current_->send_unreliable(message, now);
+}
+
+void Reconnector::watch_current(Time now) {
+    if (current_->state() == Connector::State::ended) {
+        hang_up(current_, now);
+        seek("The connection was lost.", now);
+    } else if (now - current_->last_heard() >= resume_after_silence) {
+        if (state_ == ClientState::joined) seek("The server has gone silent.", now);
+    } else if (state_ == ClientState::reconnecting) {
+        // The old connection is back. An attempt that has sent its join must run its course, for
+        // the server may already have switched to it.
+        if (attempt_ && attempt_->state() == Connector::State::connecting) hang_up(attempt_, now);
+        state_ = ClientState::joined;
+        reason_.clear();
+        give_up_ = next_dial_ = never;
+    }
+}
+
+void Reconnector::watch_attempt(Time now) {
+    const bool ended = attempt_->state() == Connector::State::ended;
+    // A first join is not tried twice, since without a ticket that would make a second player.
+    // A stranger's key is final only once the old connection is gone: anyone can present one.
+    if (ended &&
+        (!welcomed_ || (attempt_->ending() == Connector::Ending::wrong_key && !current_))) {
+        end("Cannot join " + printable(server_) + ": " + attempt_->ending_text() + ".", now);
+        return;
+    }
+    const bool stalled = welcomed_ && attempt_->state() == Connector::State::connected &&
+                         now - attempt_->last_heard() >= stalled_attempt + attempt_->round_trip();
+    if (!ended && !stalled) return;
+
+    const bool refused = ended && attempt_->ending() != Connector::Ending::no_answer;
+    if (refused && state_ == ClientState::reconnecting) {
+        reason_ = "The last try failed: " + attempt_->ending_text() + ".";
+    }
+    hang_up(attempt_, now);
+    if (state_ == ClientState::reconnecting) next_dial_ = refused ? now + redial_interval : now;
+}
+
+void Reconnector::advance(Time now) {
+    now_ = now;
+    if (!started_ && state_ != ClientState::closed) {
+        started_ = true;
+        seek({}, now);
+        aim(server_);
+    }
+    if (current_) current_->advance(now);
+    if (attempt_) attempt_->advance(now);
+    if (state_ == ClientState::closed) return;
+
+    if (current_) watch_current(now);
+    if (attempt_) watch_attempt(now);
+    if (now >= give_up_) {
+        fail(welcomed_ ? "Could not reconnect to " + printable(server_) + ". " + reason_
+                       : "The server at " + printable(server_) + " did not let us in in time.",
+             now);
+    } else if (now >= next_dial_) {
+        dial(now);
+    }
+}
+
+Time Reconnector::deadline() const {
+    if (!started_ && state_ != ClientState::closed) return Time{};
+    Time next = std::min(next_dial_, give_up_);
+    if (current_) next = std::min(next, current_->deadline());
+    if (attempt_) next = std::min(next, attempt_->deadline());
+    if (current_ && state_ == ClientState::joined) {
+        next = std::min(next, current_->last_heard() + resume_after_silence);
+    }
+    return next;
+}
+
+float Reconnector::loss() const {
+    return current_ ? current_->loss() : 0;
+}
+
+}  // namespace tickline

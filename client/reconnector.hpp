@@ -1,0 +1,74 @@
+#pragma once
+
+#include "client/client.hpp"
+#include "protocol/channel/connector.hpp"
+#include "protocol/wire.hpp"
+
+namespace tickline {
+
+// Keeps a client connected: it joins, resumes after silence or a restart, follows redirects, and
+// knows why it has closed. A new attempt runs beside the old connection until it is welcomed.
+class Reconnector {
+public:
+    // All three outlive it. In `stats` it keeps the traffic, the resumes and a first round trip.
+    Reconnector(const ClientOptions& options, ClientNetwork& network, ClientStats& stats);
+
+    struct Message {
+        Bytes bytes;
+        const wire::Message* table = nullptr;  // Verified. Null for a delta snapshot.
+    };
+    void receive(Bytes datagram, Time now);
+    // What that datagram brought for the room's client. A connection's first is a welcome.
+    std::optional<Message> next_message(Time now);
+
+    // These are dropped while there is no welcomed connection.
+    void send_reliable(Bytes message, Time now);
+    void send_unreliable(Bytes message, Time now);
+
+    void advance(Time now);
+    [[nodiscard]] Time deadline() const;
+
+    void leave(Time now);
+    void fail(std::string reason, Time now);  // Leaves, for a reason of the client's.
+
+    [[nodiscard]] ClientState state() const { return state_; }
+    [[nodiscard]] const std::string& reason() const { return reason_; }
+    [[nodiscard]] std::optional<wire::CloseReason> close_reason() const { return close_reason_; }
+    [[nodiscard]] float loss() const;
+
+private:
+    void aim(const std::string& server);
+    void dial(Time now);
+    void seek(std::string reason, Time now);
+    void watch_current(Time now);
+    void watch_attempt(Time now);
+    void on_welcome(const wire::Welcome& welcome, Time now);
+    void on_close(const wire::Close& close, Time now);
+    void follow(const wire::Redirect* redirect, Time now);
+    void hang_up(std::unique_ptr<Connector>& connector, Time now);
+    void end(std::string reason, Time now);
+
+    ClientNetwork& network_;
+    ClientStats& stats_;
+    Entropy entropy_;
+    ConnectorOptions channel_;
+    wire::JoinT join_;
+    std::string server_;
+
+    std::unique_ptr<Connector> current_;  // Welcomed.
+    std::unique_ptr<Connector> attempt_;
+    Connector* reading_ = nullptr;  // The one that took the last datagram.
+    Time now_;                      // For the connectors' sends.
+
+    ClientState state_ = ClientState::connecting;
+    bool started_ = false;
+    bool welcomed_ = false;
+    Time next_dial_ = never;
+    Time give_up_ = never;
+    Time last_dial_ = Time::min();
+    int redirects_ = 0;  // Since the last welcome.
+    std::string reason_;
+    std::optional<wire::CloseReason> close_reason_;
+};
+
+}  // namespace tickline

@@ -1,0 +1,83 @@
+#pragma once
+
+// The hand-off between one room's thread and the writer.
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "recording/records.hpp"
+#include "server/rooms/journal.hpp"
+
+namespace tickline {
+
+// What a room has done since the writer last came by.
+struct Batch {
+    enum class Kind : std::uint8_t {
+        ticks,       // Bytes from a TickEncoder.
+        seat,        // Packed: slot, name, join id, ticket hash.
+        checkpoint,  // A packed Checkpoint.
+        image,       // A checkpoint that a recording can start or resume from.
+    };
+    struct Entry {
+        Kind kind = Kind::ticks;
+        Tick tick = 0;        // The room's, after this entry.
+        std::size_t end = 0;  // Its bytes lie between the end of the entry before and this.
+        CheckpointCause cause = CheckpointCause::periodic;
+        std::shared_ptr<const RoomImage> image = {};
+    };
+
+    std::vector<Entry> entries;
+    std::vector<std::uint8_t> bytes;
+    Tick ticks = 0;
+    bool last = false;           // Nothing will follow.
+    bool cut_short = false;      // The room has ended within a gap.
+    std::optional<RoomEnd> end;  // Missing from a last batch if the room vanished without a word.
+};
+
+// Two batches: the room fills one while the writer empties the other. The room takes its batch out
+// of the slot to add to it, and the writer swaps only while it is in, so the room never waits.
+class RoomBuffer {
+public:
+    // The room's hold on its batch.
+    class Filling {
+    public:
+        explicit Filling(RoomBuffer& buffer)
+            : buffer_(buffer), batch_(buffer.slot_.exchange(nullptr, std::memory_order_acquire)) {}
+        ~Filling() { buffer_.slot_.store(batch_, std::memory_order_release); }
+        Filling(const Filling&) = delete;
+        Filling& operator=(const Filling&) = delete;
+
+        Batch& operator*() const { return *batch_; }
+        Batch* operator->() const { return batch_; }
+
+    private:
+        RoomBuffer& buffer_;
+        Batch* batch_;
+    };
+
+    explicit RoomBuffer(const RoomSpec& spec) : room_id(spec.id) {}
+
+    // For the writer. The batch is valid until the next call; null if the room is adding to it.
+    const Batch* take() {
+        spare_->entries.clear();
+        spare_->bytes.clear();
+        spare_->ticks = 0;
+        Batch* filled = slot_.load(std::memory_order_relaxed);
+        if (filled == nullptr || !slot_.compare_exchange_strong(filled, spare_)) return nullptr;
+        spare_ = filled;
+        return filled;
+    }
+
+    const std::uint64_t room_id;
+    std::atomic<bool> wants_image{false};  // The writer asks for one to resume or to split.
+
+private:
+    std::array<Batch, 2> batches_;
+    std::atomic<Batch*> slot_{batches_.data()};
+    Batch* spare_ = &batches_[1];
+};
+
+}  // namespace tickline

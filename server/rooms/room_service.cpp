@@ -1,0 +1,171 @@
+// Messages in, and rooms stepped on time.
+
+#include "server/rooms/room_service.hpp"
+
+#include <algorithm>
+
+#include "base/plain_text.hpp"
+
+namespace tickline {
+
+RoomService::RoomService(RoomServiceSettings settings, RoomDependencies services)
+    : settings_(std::move(settings)),
+      occupancy_(std::move(services.occupancy)),
+      entropy_(services.entropy),
+      refresh_levels_(std::move(services.refresh_levels)),
+      schedule_(settings_.slices) {
+    context_.journal = services.journal;
+    context_.observer = services.observer;
+    context_.levels = std::move(services.levels);
+    context_.next_epoch = settings_.first_epoch;
+}
+
+void RoomService::on_unreliable(Link& link, Bytes message, Time now) {
+    Session& session = context_.sessions.of(link);
+    const wire::Message* verified = verify_message(message);
+    const wire::Inputs* inputs = verified != nullptr ? verified->body_as_Inputs() : nullptr;
+    if (inputs == nullptr || session.room == nullptr) return context_.stats.bad_messages.add();
+    auto& room = static_cast<HostedRoom&>(*session.room);
+    room.receive(session, *inputs, room.slice->deadline, now);
+}
+
+void RoomService::prepare_to_receive(const Link& link, std::size_t ahead) {
+    const Session& session = context_.sessions.of(link);
+    if (ahead > 0) return session.prefetch();
+    if (session.player != nullptr) session.player->prefetch(session.report.newest_tick + 1);
+}
+
+void RoomService::on_reliable(Link& link, Bytes message, Time /*now*/) {
+    Session& session = context_.sessions.of(link);
+    const wire::Message* verified = verify_message(message);
+    if (verified != nullptr && verified->body_as_Leave() != nullptr) {
+        const CloseNotice notice{wire::CloseReason::left, "You have left the room."};
+        if (session.room != nullptr) return session.room->dismiss(session, notice);
+        std::erase(waiting_, &session);
+        context_.sessions.close(session, notice);
+    } else if (verified != nullptr && verified->body_as_Watch() != nullptr) {
+        if (session.room != nullptr)
+            session.room->watch(session, verified->body_as_Watch()->slot());
+    } else {
+        // Not fatal: it may come from a newer client.
+        context_.stats.bad_messages.add();
+    }
+}
+
+void RoomService::on_lost(Link& link, Time /*now*/) {
+    Session& session = context_.sessions.of(link);
+    if (session.room != nullptr) return session.room->lose(session);
+    std::erase(waiting_, &session);
+    context_.sessions.forget(session);
+}
+
+// One slice at a call, even when more are due, so that inputs are read in between.
+Time RoomService::advance(Time now) {
+    if (Schedule::Slice& slice = schedule_.next(); slice.deadline <= now) {
+        context_.stats.tick_lateness.observe(now - slice.deadline);
+        const auto skipped = static_cast<std::uint64_t>(Schedule::pass(slice, now));
+        context_.stats.skipped_ticks.add(skipped * slice.rooms.size());
+        due_ = slice.rooms;  // A room that ends leaves its slice.
+        for (Room* due : due_) {
+            if (auto& room = static_cast<HostedRoom&>(*due); !room.frozen) run_tick(room, now);
+        }
+        if (std::exchange(joins_await_tick_, false)) retry_waiting_joins(!refresh_levels_, now);
+        publish_counts();
+    }
+    return schedule_.next().deadline;
+}
+
+// False if the room has ended.
+bool RoomService::run_tick(HostedRoom& room, Time now) {
+    const std::uint32_t rounds_before = room.rounds();
+    std::optional<std::string> failure;
+    if (context_.journal != nullptr) context_.journal->on_running(&room.spec());
+    try {
+        room.tick(now);
+    } catch (const std::exception& error) {
+        failure = printable(error.what());
+    } catch (...) {
+        failure = "unknown error";
+    }
+    if (context_.journal != nullptr) context_.journal->on_running(nullptr);
+
+    if (!room.players().empty()) room.wait_for_players_until = {};
+    std::optional<CloseNotice> notice = reason_to_close(room, room.rounds() != rounds_before, now);
+    if (failure) {
+        context_.stats.failed_rooms.add();
+        notice = {wire::CloseReason::room_closed, "The game has failed: " + *failure};
+    }
+    if (notice) end_room(room, RoomEnd::closed, *notice);
+    return !notice;
+}
+
+std::optional<CloseNotice> RoomService::reason_to_close(const HostedRoom& room, bool round_ended,
+                                                        Time now) const {
+    if (room.over()) return CloseNotice{wire::CloseReason::room_closed, "The game is over."};
+    const bool drains = drain_deadline_ && *drain_deadline_ != never;
+    const auto awaits_players = [&] {
+        return now < room.wait_for_players_until && (!room.made_by_join || room.spectators() > 0);
+    };
+    if (room.players().empty() && (drains || !awaits_players())) {
+        return CloseNotice{wire::CloseReason::room_closed, "No player is in the room."};
+    }
+    if (drains && (round_ended || now >= *drain_deadline_)) {
+        return CloseNotice{wire::CloseReason::draining,
+                           "The server is being taken out of service."};
+    }
+    return std::nullopt;
+}
+
+void RoomService::stop(Time now) {
+    if (context_.journal == nullptr) return shut_down(now);
+    end_all(RoomEnd::suspended, {wire::CloseReason::restarting, "The server is restarting."}, now);
+}
+
+void RoomService::shut_down(Time now) {
+    end_all(RoomEnd::closed, {wire::CloseReason::shutting_down, "The server is shutting down."},
+            now);
+}
+
+void RoomService::end_all(RoomEnd end, const CloseNotice& notice, Time now) {
+    if (stopped_) return;
+    stopped_ = notice;
+    while (!rooms_.empty()) {
+        HostedRoom& room = *rooms_.begin()->second;
+        // A player who holds a ticket has to reach the journal, and that takes a step.
+        if (end == RoomEnd::suspended && !room.frozen && !room.settled() && !run_tick(room, now)) {
+            continue;
+        }
+        // Whether a frozen room has gone is for its journal to say.
+        end_room(room, room.frozen ? RoomEnd::suspended : end, notice);
+    }
+    retry_waiting_joins(true, now);
+}
+
+RoomService::HostedRoom* RoomService::find(std::string_view name) const {
+    const auto found = rooms_.find(name);
+    return found != rooms_.end() ? found->second.get() : nullptr;
+}
+
+RoomService::HostedRoom& RoomService::open_room(const RoomImage& image, Claim claim, Time now) {
+    auto made = std::make_unique<HostedRoom>(image, *occupancy_, std::move(claim), context_);
+    HostedRoom& room = *rooms_.emplace(image.spec.name, std::move(made)).first->second;
+    room.slice = &schedule_.add(room, now);
+    if (image.seats.empty()) room.wait_for_players_until = now + settings_.wait_for_players;
+    forwardings_.erase(image.spec.name);
+    publish_counts();
+    return room;
+}
+
+void RoomService::end_room(HostedRoom& room, RoomEnd end, const CloseNotice& notice) {
+    room.end(end, notice);
+    schedule_.remove(room);
+    rooms_.erase(rooms_.find(room.spec().name));
+    publish_counts();
+}
+
+void RoomService::publish_counts() {
+    context_.stats.rooms.set(rooms_.size());
+    context_.stats.clients.set(context_.sessions.size() - waiting_.size());
+}
+
+}  // namespace tickline

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "protocol/channel/keys.hpp"
+#include "protocol/service.hpp"
+#include "server/rooms/room.hpp"
+#include "server/rooms/room_service_settings.hpp"
+#include "server/rooms/schedule.hpp"
+
+namespace tickline {
+
+struct RoomDependencies {
+    std::shared_ptr<const LevelSet> levels;
+    Entropy entropy;
+    Journal* journal = nullptr;
+    RoomObserver* observer = nullptr;
+    std::shared_ptr<Occupancy> occupancy = std::make_shared<Occupancy>();
+    // If set, a join that would make a room calls this and waits for RoomService::set_levels, so
+    // that the room gets the level as it is on disk now without this thread reading it.
+    std::function<void()> refresh_levels = {};
+};
+
+struct RoomOrder {
+    std::string name;
+    std::string level = {};          // Empty for the default.
+    std::string password = {};       // Empty for none.
+    std::uint16_t player_limit = 0;  // 0 for the server's own.
+    bool listed = true;
+};
+
+struct RoomInfo {
+    struct Member {
+        Slot slot = 0;
+        std::string name;
+        std::uint64_t join_id = 0;
+        bool connected = false;
+        std::int32_t score = 0;
+    };
+
+    RoomSpec spec;
+    std::string level_name;
+    const GameType* game = nullptr;
+    Tick tick = 0;
+    std::uint32_t rounds = 0;
+    std::size_t spectators = 0;
+    std::vector<Member> players;
+};
+
+// The rooms of one thread. It is given messages and the time, and does no I/O.
+// But for stats(), everything is called on that thread.
+class RoomService final : public Service {
+public:
+    RoomService(RoomServiceSettings settings, RoomDependencies services);
+
+    void on_open(Link& link, Bytes join, Time now) override;
+    void on_reliable(Link& link, Bytes message, Time now) override;
+    void on_unreliable(Link& link, Bytes message, Time now) override;
+    void on_lost(Link& link, Time now) override;
+    void prepare_to_receive(const Link& link, std::size_t ahead) override;
+    Time advance(Time now) override;
+    // Suspends the rooms if they have a journal, and tells their clients to keep trying.
+    void stop(Time now) override;
+    // Ends every room for good instead.
+    void shut_down(Time now);
+
+    void set_levels(std::shared_ptr<const LevelSet> levels, Time now);
+    // While overloaded, new joins are refused so that the running rooms keep their pace.
+    void set_overloaded(bool overloaded) { overloaded_ = overloaded; }
+    [[nodiscard]] const RoomStats& stats() const { return context_.stats; }
+    [[nodiscard]] const LevelSet& levels() const { return *context_.levels; }
+
+    // For the operator. A CloseNotice is the reason for a refusal; false means no such room or
+    // player.
+    [[nodiscard]] std::vector<std::string> room_names() const;
+    [[nodiscard]] std::optional<RoomInfo> inspect(std::string_view room) const;
+    std::optional<CloseNotice> create_room(const RoomOrder& order, Time now);
+    bool close_room(std::string_view room, std::string text);
+    bool kick(std::string_view room, Slot slot, std::string text);
+    // Refuses new rooms, or sends their joins to `successor`. Each running room closes at its
+    // round's end or at the deadline; with `never`, they all run on until they are moved.
+    void drain(Time deadline, std::optional<Redirect> successor = {});
+    [[nodiscard]] bool draining() const { return drain_deadline_.has_value(); }
+
+    // Brings in a recovered or moved room, whatever the limits. Throws if its name is taken or its
+    // world does not load.
+    void adopt(const RoomImage& image, Time now);
+
+    // The source's side of a move. freeze() stops the room and gives its image, or nothing if there
+    // is no such room or it is frozen already. Joins wait until thaw() or hand_over().
+    std::optional<RoomImage> freeze(std::string_view room, Time now);
+    void thaw(std::string_view room, Time now);
+    // Sends the room's clients to `redirect`, and for a day all who ask for it. Also for a room
+    // that had left before a restart.
+    void hand_over(const std::string& room, const Redirect& redirect, Time now);
+    void stop_forwarding(const std::string& room) { forwardings_.erase(room); }
+    // The target's side. Joins for a reserved name wait until adopt() or unreserve().
+    std::optional<CloseNotice> reserve(const std::string& room, std::size_t players);
+    void unreserve(std::string_view room, Time now);
+
+    // For tests: the room's world and players, or null.
+    [[nodiscard]] const Room* room(std::string_view name) const;
+
+private:
+    struct HostedRoom : Room {
+        using Room::Room;
+
+        const Schedule::Slice* slice = nullptr;
+        Time wait_for_players_until{};
+        bool made_by_join = false;  // It then waits for players only while somebody watches.
+        bool frozen = false;
+    };
+    struct Forwarding {
+        Redirect redirect;
+        Time until;
+    };
+
+    // host_joins.cpp
+    void process_join(Session& session, bool levels_are_fresh, Time now);
+    [[nodiscard]] std::optional<CloseNotice> check_request(Session& session);
+    [[nodiscard]] std::optional<CloseNotice> check_new_room(std::string_view name) const;
+    [[nodiscard]] bool dismiss_twin(const JoinRequest& request, HostedRoom& room, Time now);
+    [[nodiscard]] std::optional<CloseNotice> admit(Session& session, HostedRoom& room, Claim claim);
+    [[nodiscard]] const Redirect* forwarding_for(std::string_view room, Time now) const;
+    void refuse(Session& session, const CloseNotice& notice);
+    void retry_waiting_joins(bool levels_are_fresh, Time now);
+
+    // host.cpp
+    [[nodiscard]] HostedRoom* find(std::string_view name) const;
+    HostedRoom& open_room(const RoomImage& image, Claim claim, Time now);
+    bool run_tick(HostedRoom& room, Time now);
+    [[nodiscard]] std::optional<CloseNotice> reason_to_close(const HostedRoom& room,
+                                                             bool round_ended, Time now) const;
+    void end_room(HostedRoom& room, RoomEnd end, const CloseNotice& notice);
+    void end_all(RoomEnd end, const CloseNotice& notice, Time now);
+    void publish_counts();
+
+    RoomServiceSettings settings_;
+    std::shared_ptr<Occupancy> occupancy_;  // Before all that holds a Claim on it.
+    Entropy entropy_;
+    std::function<void()> refresh_levels_;
+    RoomContext context_;
+    std::map<std::string, std::unique_ptr<HostedRoom>, std::less<>> rooms_;
+    Schedule schedule_;
+    std::vector<Room*> due_;
+    std::vector<Session*> waiting_;
+    bool joins_await_tick_ = false;
+    std::set<std::string, std::less<>> reserved_;
+    std::map<std::string, Forwarding, std::less<>> forwardings_;
+    std::optional<Time> drain_deadline_;
+    std::optional<Redirect> successor_;
+    std::optional<CloseNotice> stopped_;
+    bool overloaded_ = false;
+};
+
+}  // namespace tickline

@@ -1,0 +1,97 @@
+// What an operator, recovery or a move does to a thread's rooms.
+
+#include <stdexcept>
+
+#include "server/rooms/room_service.hpp"
+
+namespace tickline {
+
+std::vector<std::string> RoomService::room_names() const {
+    std::vector<std::string> names;
+    names.reserve(rooms_.size());
+    for (const auto& [name, room] : rooms_) names.push_back(name);
+    return names;
+}
+
+const Room* RoomService::room(std::string_view name) const {
+    return find(name);
+}
+
+std::optional<RoomInfo> RoomService::inspect(std::string_view room) const {
+    const Room* found = find(room);
+    if (found == nullptr) return std::nullopt;
+    RoomInfo info{.spec = found->spec(),
+                  .level_name = found->level_name(),
+                  .game = &found->world().level().game(),
+                  .tick = found->newest_tick(),
+                  .rounds = found->rounds(),
+                  .spectators = found->spectators(),
+                  .players = {}};
+    for (const auto& player : found->players()) {
+        if (player->presence == Presence::leaving) continue;
+        const Seat& seat = player->seat;
+        info.players.push_back(
+            {seat.slot, seat.name, seat.join_id, player->session != nullptr, player->score});
+    }
+    return info;
+}
+
+// A frozen room may already belong to another server, so nothing here may change it.
+bool RoomService::close_room(std::string_view room, std::string text) {
+    HostedRoom* found = find(room);
+    if (found == nullptr || found->frozen) return false;
+    end_room(*found, RoomEnd::closed, {wire::CloseReason::room_closed, std::move(text)});
+    return true;
+}
+
+bool RoomService::kick(std::string_view room, Slot slot, std::string text) {
+    HostedRoom* found = find(room);
+    Player* player = found != nullptr && !found->frozen ? found->player(slot) : nullptr;
+    if (player == nullptr || player->presence == Presence::leaving) return false;
+    found->dismiss(*player, {wire::CloseReason::kicked, std::move(text)});
+    return true;
+}
+
+void RoomService::drain(Time deadline, std::optional<Redirect> successor) {
+    drain_deadline_ = deadline;
+    successor_ = std::move(successor);
+}
+
+void RoomService::adopt(const RoomImage& image, Time now) {
+    if (stopped_) throw std::runtime_error("the server is stopping");
+    if (rooms_.contains(image.spec.name)) throw std::runtime_error("the room's name is taken");
+    open_room(image, Claim{occupancy_->rooms}, now)
+        .report(RoomEvent::Kind::room_adopted, image.level_name);
+    unreserve(image.spec.name, now);
+}
+
+std::optional<RoomImage> RoomService::freeze(std::string_view room, Time now) {
+    HostedRoom* found = find(room);
+    if (found == nullptr || found->frozen) return std::nullopt;
+    // One step ahead of its time takes in whoever is joining or leaving.
+    if (!found->settled() && !run_tick(*found, now)) return std::nullopt;
+    found->frozen = true;
+    return found->image();
+}
+
+void RoomService::thaw(std::string_view room, Time now) {
+    if (HostedRoom* found = find(room)) found->frozen = false;
+    retry_waiting_joins(!refresh_levels_, now);
+}
+
+std::optional<CloseNotice> RoomService::reserve(const std::string& room, std::size_t players) {
+    if (auto refusal = check_new_room(room)) return refusal;
+    if (occupancy_->rooms + reserved_.size() >= settings_.max_rooms ||
+        occupancy_->clients + players > settings_.max_clients) {
+        return CloseNotice{wire::CloseReason::server_full, "The server is full."};
+    }
+    reserved_.insert(room);
+    return std::nullopt;
+}
+
+void RoomService::unreserve(std::string_view room, Time now) {
+    if (const auto found = reserved_.find(room); found != reserved_.end()) reserved_.erase(found);
+    retry_waiting_joins(!refresh_levels_, now);
+}
+
+}  // namespace tickline

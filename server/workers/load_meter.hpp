@@ -1,0 +1,55 @@
+#pragma once
+
+#include "server/rooms/room_service.hpp"
+
+namespace tickline {
+
+// A RoomService with the clocks that it may not read itself: how long its ticks take, and how much
+// of a core its thread uses.
+class LoadMeter final : public Service {
+public:
+    // Above `max_load`, a share of one core, new joins are refused.
+    LoadMeter(RoomServiceSettings settings, RoomDependencies services, double max_load)
+        : service_(std::move(settings), std::move(services)), max_load_(max_load) {}
+
+    void on_open(Link& link, Bytes join, Time now) override { service_.on_open(link, join, now); }
+    void on_reliable(Link& link, Bytes message, Time now) override {
+        service_.on_reliable(link, message, now);
+    }
+    void on_unreliable(Link& link, Bytes message, Time now) override {
+        service_.on_unreliable(link, message, now);
+    }
+    void on_lost(Link& link, Time now) override { service_.on_lost(link, now); }
+    void prepare_to_receive(const Link& link, std::size_t ahead) override {
+        service_.prepare_to_receive(link, ahead);
+    }
+    void stop(Time now) override { service_.stop(now); }
+    Time advance(Time now) override;
+
+    RoomService& host() { return service_; }
+
+    // Any thread may read these.
+    [[nodiscard]] const RoomStats& stats() const { return service_.stats(); }
+    // The time spent on all of the thread's rooms in one 60th of a second.
+    [[nodiscard]] const DurationHistogram& tick_work() const { return tick_works_; }
+    [[nodiscard]] double load() const { return load_.load(std::memory_order_relaxed); }
+    // False once the rooms have waited a second for their tick. A thread without rooms is healthy.
+    [[nodiscard]] bool ticking(Time now) const {
+        return now - std::chrono::seconds{1} < deadline_.load(std::memory_order_relaxed);
+    }
+
+private:
+    void measure_load(Time now);
+
+    RoomService service_;
+    double max_load_;
+    DurationHistogram tick_works_;
+    Time tick_began_{};
+    Duration tick_work_{};
+    Time load_measured_{};
+    Duration cpu_measured_{};
+    std::atomic<double> load_{0};
+    std::atomic<Time> deadline_{never};
+};
+
+}  // namespace tickline
