@@ -1,7 +1,5 @@
 // Every call that only Linux has is in this file.
 
-#ifdef TICKLINE_LINUX_UDP
-
 #include <linux/filter.h>
 #include <linux/sock_diag.h>
 
@@ -10,7 +8,7 @@
 #include <utility>
 
 #include "net/posix.hpp"
-#include "net/server/listeners.hpp"
+#include "net/server/linux_socket.hpp"
 #include "net/socket_address.hpp"
 
 namespace tickline::udp {
@@ -228,5 +226,3 @@ std::vector<std::unique_ptr<ServerSocket>> listen_linux(const ListenOptions& opt
 }
 
 }  // namespace tickline::udp
-
-#endif

@@ -8,22 +8,10 @@
 
 #include "net/host_port.hpp"
 #include "net/posix.hpp"
-#include "net/server/listeners.hpp"
+#include "net/server/linux_socket.hpp"
 
 namespace tickline {
 namespace {
-
-std::vector<std::unique_ptr<ServerSocket>> open_listeners(const ListenOptions& options) {
-#ifdef TICKLINE_LINUX_UDP
-    if (!options.portable) return udp::listen_linux(options);
-#endif
-    if (options.count > 1) {
-        throw std::runtime_error("several threads can share a UDP port only with Linux's sockets");
-    }
-    std::vector<std::unique_ptr<ServerSocket>> sockets;
-    sockets.push_back(udp::listen_portable(options));
-    return sockets;
-}
 
 std::string explain_listen_error(std::error_code error) {
     if (error == std::errc::address_in_use) return "the port is in use; is another server running?";
@@ -50,7 +38,7 @@ std::vector<std::unique_ptr<ServerSocket>> listen_udp(const ListenOptions& optio
         throw std::runtime_error(fmt::format("a server has from 1 to {} threads", max_workers));
     }
     try {
-        return open_listeners(options);
+        return udp::listen_linux(options);
     } catch (const std::system_error& error) {
         if (options.address.ip == Ip{} && error.code() == std::errc::address_family_not_supported) {
             ListenOptions without_ipv6 = options;

@@ -52,7 +52,6 @@ struct ListenOptions {
     Address address;        // [::] takes IPv4 too. Port 0 picks a free one.
     std::size_t count = 1;  // Socket n gets the sealed datagrams whose connection id names n.
     int receive_buffer_bytes = 4 << 20;
-    bool portable = false;  // One Asio call per datagram, as on systems other than Linux.
 };
 
 // Throws std::runtime_error with a message for the user, also if another server has the port.

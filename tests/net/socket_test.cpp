@@ -61,8 +61,7 @@ bool has_ipv6_loopback(const Ip& ip) {
 }  // namespace
 
 TEST_CASE("more than a batch goes both ways, past a send that fails") {
-    const auto server =
-        std::move(listen_udp({.address = {loopback, 0}, .portable = GENERATE(false, true)})[0]);
+    const auto server = std::move(listen_udp({.address = {loopback, 0}})[0]);
     CHECK(server->receive().datagrams.empty());
     ClientSocket client{server->local_address()};
     ClientSocket other{server->local_address()};  // One's default buffer would not hold them all.
@@ -80,8 +79,7 @@ TEST_CASE("more than a batch goes both ways, past a send that fails") {
 }
 
 TEST_CASE("a datagram that is too long is counted, not cut") {
-    const auto server =
-        std::move(listen_udp({.address = {loopback, 0}, .portable = GENERATE(false, true)})[0]);
+    const auto server = std::move(listen_udp({.address = {loopback, 0}})[0]);
     ClientSocket client{server->local_address()};
     client.send(Payload(max_datagram_bytes + 1, 1));
     client.send(Payload(max_datagram_bytes, 2));
@@ -90,7 +88,7 @@ TEST_CASE("a datagram that is too long is counted, not cut") {
 }
 
 TEST_CASE("one socket serves IPv4 and IPv6") {
-    const auto server = std::move(listen_udp({.portable = GENERATE(false, true)})[0]);
+    const auto server = std::move(listen_udp({})[0]);
     check_echo(*server, loopback);
     Ip loopback6;
     loopback6.bytes.back() = 1;
@@ -99,11 +97,9 @@ TEST_CASE("one socket serves IPv4 and IPv6") {
 
 TEST_CASE("a port that is taken is refused in plain words") {
     const auto first = listen_udp({.address = {loopback, 0}});
-    CHECK_THROWS_WITH(
-        listen_udp({.address = first[0]->local_address(), .portable = GENERATE(false, true)}),
-        ContainsSubstring("in use"));
+    CHECK_THROWS_WITH(listen_udp({.address = first[0]->local_address()}),
+                      ContainsSubstring("in use"));
     CHECK_THROWS_WITH(listen_udp({.count = 0}), ContainsSubstring("threads"));
-    CHECK_THROWS_WITH(listen_udp({.count = 2, .portable = true}), ContainsSubstring("Linux"));
 }
 
 TEST_CASE("a client counts refusals and goes on") {

@@ -1,14 +1,10 @@
 #pragma once
 
-// The two kinds of ServerSocket. Both throw std::system_error.
-
 #include "net/server/server_socket.hpp"
 
 namespace tickline::udp {
 
-std::unique_ptr<ServerSocket> listen_portable(const ListenOptions& options);
-#ifdef TICKLINE_LINUX_UDP
+// Sockets that use recvmmsg and sendmmsg, and share their port. Throws std::system_error.
 std::vector<std::unique_ptr<ServerSocket>> listen_linux(const ListenOptions& options);
-#endif
 
 }  // namespace tickline::udp
