@@ -4,12 +4,12 @@
 server_packages=(g++ cmake ninja-build pkg-config libboost-dev libflatbuffers-dev
     flatbuffers-compiler libspdlog-dev libfmt-dev libcli11-dev libtomlplusplus-dev libsodium-dev
     libzstd-dev libxxhash-dev nlohmann-json3-dev libutfcpp-dev libcpp-jwt-dev libssl-dev
-    prometheus-cpp-dev liburiparser-dev)
+    prometheus-cpp-dev liburiparser-dev libutf8proc-dev)
 build_packages=("${server_packages[@]}" libsfml-dev libxcb1-dev catch2 python3)
 # A Node.js from elsewhere will do, and Debian's npm brings hundreds of packages.
 command -v npm >/dev/null || build_packages+=(nodejs npm)
 test_packages=(xvfb xauth xdotool libgl1-mesa-dri chromium curl python3-yaml python3-jsonschema
-    python3-jwt dpkg-dev file)
+    python3-jwt dpkg-dev file iproute2 util-linux jq faketime)
 clang_packages=(clang-19 libclang-rt-19-dev)
 lint_packages=(clang-format-19 clang-tidy-19)
 arm_packages=(g++-aarch64-linux-gnu qemu-user)
