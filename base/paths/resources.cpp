@@ -4,6 +4,24 @@
 #include <stdexcept>
 
 namespace tickline {
+namespace {
+
+// The XDG specification says to ignore a relative path.
+std::filesystem::path user_dir(const char* variable, const char* in_home, const char* in_windows) {
+    using std::filesystem::path;
+    if (const path chosen = from_environment(variable); chosen.is_absolute()) {
+        return chosen / "tickline";
+    }
+    if (const path local = from_environment("LOCALAPPDATA"); local.has_root_name()) {
+        return local / "tickline" / in_windows;
+    }
+    if (const path home = from_environment("HOME"); home.is_absolute()) {
+        return home / in_home / "tickline";
+    }
+    return {};
+}
+
+}  // namespace
 
 std::string from_environment(const char* name) {
     const char* value = std::getenv(name);
@@ -16,15 +34,13 @@ std::filesystem::path resource_dir() {
 }
 
 std::filesystem::path default_data_dir() {
-    // The XDG specification says to ignore a relative path.
-    if (const std::filesystem::path state = from_environment("XDG_STATE_HOME");
-        state.is_absolute()) {
-        return state / "tickline";
-    }
-    if (const std::filesystem::path home = from_environment("HOME"); home.is_absolute()) {
-        return home / ".local" / "state" / "tickline";
-    }
+    if (auto dir = user_dir("XDG_STATE_HOME", ".local/state", "state"); !dir.empty()) return dir;
     throw std::runtime_error("neither XDG_STATE_HOME nor HOME is set: name a folder with --data");
+}
+
+std::filesystem::path default_cache_dir() {
+    if (auto dir = user_dir("XDG_CACHE_HOME", ".cache", "cache"); !dir.empty()) return dir;
+    throw std::runtime_error("neither XDG_CACHE_HOME nor HOME is set");
 }
 
 }  // namespace tickline

@@ -10,7 +10,11 @@ std::string from_environment(const char* name);
 // Holds levels/, assets/ and web/. It is ../share/tickline, seen from the running program.
 std::filesystem::path resource_dir();
 
-// The server's default data folder: tickline in the XDG state folder. Throws if there is no home.
+// For what has to last: tickline in the XDG state folder, or in LOCALAPPDATA on Windows. Throws if
+// there is no home.
 std::filesystem::path default_data_dir();
+
+// The same for what can be fetched again, in the XDG cache folder.
+std::filesystem::path default_cache_dir();
 
 }  // namespace tickline
