@@ -1,0 +1,10 @@
+#include "games/platformer/register.hpp"
+#include "games/ship/register.hpp"
+#include "tickline/program.hpp"
+
+tickline::Games tickline::program_games() {
+    Games games;
+    add_platformer(games);
+    add_ship(games);
+    return games;
+}
