@@ -39,15 +39,14 @@ public:
         return total;
     }
     std::uint64_t sum(Counter RoomStats::* counter) const {
-        return sum([&](std::size_t i) { return (server_.host(i).stats().*counter).get(); });
+        return sum([&](std::size_t i) { return (server_.load_meter(i).stats().*counter).get(); });
     }
     std::uint64_t sum(Counter ChannelStats::* counter) const {
-        return sum(
-            [&](std::size_t i) { return (server_.shell().channel_stats(i).*counter).get(); });
+        return sum([&](std::size_t i) { return (server_.pool().channel_stats(i).*counter).get(); });
     }
     std::uint64_t sum(Counter SocketStats::* counter) const {
         return sum(
-            [&](std::size_t i) { return (server_.shell().socket(i).stats().*counter).get(); });
+            [&](std::size_t i) { return (server_.pool().socket(i).stats().*counter).get(); });
     }
     void total(const std::string& name, std::string help, auto counter) {
         family("tickline_" + name, std::move(help)).value(sum(counter));
@@ -60,14 +59,14 @@ public:
         const auto& bounds = DurationHistogram::upper_bounds_us;
         for (std::size_t bucket = 0; bucket <= bounds.size(); ++bucket) {
             histogram.sample_count +=
-                sum([&](std::size_t i) { return of(server_.host(i)).buckets[bucket].get(); });
+                sum([&](std::size_t i) { return of(server_.load_meter(i)).buckets[bucket].get(); });
             histogram.bucket.push_back(
                 {histogram.sample_count, bucket < bounds.size()
                                              ? static_cast<double>(bounds[bucket]) / 1e6
                                              : std::numeric_limits<double>::infinity()});
         }
         const std::uint64_t ns =
-            sum([&](std::size_t i) { return of(server_.host(i)).sum_ns.get(); });
+            sum([&](std::size_t i) { return of(server_.load_meter(i)).sum_ns.get(); });
         histogram.sample_sum = static_cast<double>(ns) / 1e9;
     }
 
@@ -89,7 +88,7 @@ void add_room_metrics(MetricSheet& sheet, const Server& server) {
         [](const LoadMeter& service) -> auto& { return service.stats().tick_lateness; });
     sheet.family("tickline_thread_load_ratio", "Share of a core that each room thread uses.");
     for (std::size_t i = 0; i < server.threads(); ++i) {
-        sheet.value(server.host(i).load(), "thread", std::to_string(i));
+        sheet.value(server.load_meter(i).load(), "thread", std::to_string(i));
     }
     sheet.family("tickline_draining", "1 while new rooms are refused.").value(server.draining());
     sheet.total("rooms", "Rooms now.", &RoomStats::rooms);
@@ -103,9 +102,10 @@ void add_room_metrics(MetricSheet& sheet, const Server& server) {
     sheet.family("tickline_refused_joins_total", "Joins refused or redirected.");
     for (const wire::CloseReason reason : wire::EnumValuesCloseReason()) {
         const auto index = static_cast<std::size_t>(reason);
-        sheet.value(
-            sheet.sum([&](std::size_t i) { return server.host(i).stats().refusals[index].get(); }),
-            "reason", wire::EnumNameCloseReason(reason));
+        sheet.value(sheet.sum([&](std::size_t i) {
+            return server.load_meter(i).stats().refusals[index].get();
+        }),
+                    "reason", wire::EnumNameCloseReason(reason));
     }
     sheet
         .family("tickline_inputs_total", "Players' ticks, by whether their input had come in time.")
@@ -113,9 +113,10 @@ void add_room_metrics(MetricSheet& sheet, const Server& server) {
         .value(sheet.sum(&RoomStats::inputs_late), "timing", "late");
     sheet.family("tickline_snapshots_total", "Snapshots sent, or held back for a slow link.");
     for (std::size_t kind = 0; const char* name : {"held_back", "full", "delta", "subset"}) {
-        sheet.value(
-            sheet.sum([&](std::size_t i) { return server.host(i).stats().snapshots[kind].get(); }),
-            "kind", name);
+        sheet.value(sheet.sum([&](std::size_t i) {
+            return server.load_meter(i).stats().snapshots[kind].get();
+        }),
+                    "kind", name);
         ++kind;
     }
     sheet.total("deferred_entities_total", "Entities left for a later snapshot.",
@@ -125,11 +126,11 @@ void add_room_metrics(MetricSheet& sheet, const Server& server) {
     sheet.total("exact_views_total", "Corrections sent to predicting clients.",
                 &RoomStats::exact_views);
     sheet.family("tickline_dropped_events_total", "Log and feed events lost to a full queue.")
-        .value(server.office().dropped_events());
+        .value(server.background().dropped_events());
 }
 
 void add_network_metrics(MetricSheet& sheet, const Server& server) {
-    const WorkerPool& shell = server.shell();
+    const WorkerPool& pool = server.pool();
     sheet.total("received_bytes_total", "UDP payload received.", &ChannelStats::bytes_received);
     sheet.total("sent_bytes_total", "UDP payload sent.", &ChannelStats::bytes_sent);
     sheet.total("received_datagrams_total", "Datagrams received.",
@@ -142,16 +143,16 @@ void add_network_metrics(MetricSheet& sheet, const Server& server) {
     sheet.total("half_open_connections", "Handshakes that await their join.",
                 &ChannelStats::half_open);
     sheet.family("tickline_wake_ups_total", "Wake-ups of the room threads.")
-        .value(sheet.sum([&](std::size_t i) { return shell.wake_ups(i); }));
+        .value(sheet.sum([&](std::size_t i) { return pool.wake_ups(i); }));
 
     sheet.family("tickline_drops_total", "Datagrams, messages and connections dropped in silence.");
     for (std::size_t cause = 0; cause < drop_names.size(); ++cause) {
         sheet.value(
-            sheet.sum([&](std::size_t i) { return shell.channel_stats(i).drops[cause].get(); }),
+            sheet.sum([&](std::size_t i) { return pool.channel_stats(i).drops[cause].get(); }),
             "cause", drop_names[cause]);
     }
     sheet
-        .value(sheet.sum([&](std::size_t i) { return shell.socket(i).kernel_drops(); }), "cause",
+        .value(sheet.sum([&](std::size_t i) { return pool.socket(i).kernel_drops(); }), "cause",
                "kernel")
         .value(sheet.sum(&SocketStats::oversized), "cause", "oversized")
         .value(sheet.sum(&SocketStats::receive_errors), "cause", "receive_error")

@@ -70,7 +70,7 @@ void suspect_room(const RoomSpec* room) {
 }
 
 CrashHandler::CrashHandler(const std::filesystem::path& list) {
-    expect(crash_list < 0, "a process has one crash crash_handler");
+    expect(crash_list < 0, "a process has one crash handler");
     std::filesystem::create_directories(list.parent_path());
     crash_list = ::open(list.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     if (crash_list < 0) {

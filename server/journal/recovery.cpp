@@ -189,7 +189,7 @@ private:
         file->read(0, bytes_of_crashes());
     }
 
-    // In place, because the crash crash_handler holds the file open.
+    // In place, because the crash handler holds the file open.
     void forget_crashes_of_past_rooms() {
         if (std::erase_if(crashes_, [&](auto id) { return !settled_.contains(id); }) == 0) return;
         const std::unique_ptr<File> file = disk_.open(crash_list_path, Disk::Access::write);

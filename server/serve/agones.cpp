@@ -70,7 +70,7 @@ public:
         if (!enabled_) return;
         check_move_target(config);
         // A room that a join made would be missing from the counter.
-        config.server.host.create_on_join = false;
+        config.server.service.create_on_join = false;
         const std::string url = sidecar_url();
         transport_ = sidecar_transport(url);
         try {

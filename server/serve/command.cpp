@@ -31,7 +31,7 @@ std::string stored_admin_token(const std::filesystem::path& data_dir) {
 }
 
 Redirect way_to(const Server& server, const Configuration& config) {
-    const Address bound = server.shell().address();
+    const Address bound = server.pool().address();
     HostPort where = config.public_address.value_or(HostPort{to_string(local_view_of(bound).ip)});
     if (where.port == 0) where.port = bound.port;
     return {to_string(where), config.server.key.public_key};
@@ -40,14 +40,14 @@ Redirect way_to(const Server& server, const Configuration& config) {
 // Posted before the threads start, so that no resume arrives ahead of its room.
 void restore(Server& server, const Recovered& recovered) {
     for (const MovedRoom& moved : recovered.moved) {
-        server.post_to_room(moved.spec.name, [moved](RoomService& host, Time now) {
-            host.hand_over(moved.spec.name, moved.redirect, now);
+        server.post_to_room(moved.spec.name, [moved](RoomService& service, Time now) {
+            service.hand_over(moved.spec.name, moved.redirect, now);
         });
     }
     for (const RoomImage& image : recovered.rooms) {
-        server.post_to_room(image.spec.name, [image](RoomService& host, Time now) {
+        server.post_to_room(image.spec.name, [image](RoomService& service, Time now) {
             try {
-                host.adopt(image, now);
+                service.adopt(image, now);
             } catch (const std::exception& error) {
                 spdlog::error("room {:?} cannot go on: {}", image.spec.name, error.what());
             }
@@ -56,7 +56,7 @@ void restore(Server& server, const Recovered& recovered) {
     // Their joins wait until the move is settled.
     for (const StagedRoom& staged : recovered.staged) {
         const std::string& name = staged.image.spec.name;
-        server.post_to_room(name, [name](RoomService& host, Time) { host.reserve(name, 0); });
+        server.post_to_room(name, [name](RoomService& service, Time) { service.reserve(name, 0); });
     }
     if (!recovered.rooms.empty()) spdlog::info("Recovered {} rooms", recovered.rooms.size());
 }
@@ -103,7 +103,7 @@ int serve(Configuration config, const Attachments& attachments) {
             .admin_token =
                 config.admin_token.empty() ? stored_admin_token(data_dir) : config.admin_token,
             .self = way_to(server, config)};
-    Announcement announcement{server.shell().address(), api.self, std::nullopt, data_dir};
+    Announcement announcement{server.pool().address(), api.self, std::nullopt, data_dir};
     const Serving serving{config, server, api, announcement};
     Teardown teardown{server, attachments};
     if (config.http) {

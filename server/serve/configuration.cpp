@@ -47,8 +47,8 @@ void check_default_level(const ServerOptions& server) {
     spdlog::default_logger()->set_level(log_level);
 }
 
-RoomServiceSettings host_settings(const ServeSettings& settings) {
-    RoomServiceSettings host{
+RoomServiceSettings service_settings(const ServeSettings& settings) {
+    RoomServiceSettings service{
         .max_rooms = static_cast<std::size_t>(settings.max_rooms),
         .max_clients = static_cast<std::size_t>(settings.max_clients),
         .max_clients_per_address = static_cast<std::size_t>(settings.max_clients_per_address),
@@ -56,9 +56,9 @@ RoomServiceSettings host_settings(const ServeSettings& settings) {
         .max_name_bytes = static_cast<std::size_t>(settings.max_name_bytes),
         .player_limit = static_cast<std::uint16_t>(settings.max_players),
         .create_on_join = !settings.no_create_on_join};
-    if (long_enough("--token-secret", settings.token_secret).empty()) return host;
-    host.check_token = [secret = settings.token_secret](
-                           std::string_view token) -> std::variant<Admission, std::string> {
+    if (long_enough("--token-secret", settings.token_secret).empty()) return service;
+    service.check_token = [secret = settings.token_secret](
+                              std::string_view token) -> std::variant<Admission, std::string> {
         const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
         const auto verdict = verify_token(token, secret, now);
         const auto* claims = std::get_if<TokenClaims>(&verdict);
@@ -67,7 +67,7 @@ RoomServiceSettings host_settings(const ServeSettings& settings) {
         }
         return Admission{claims->room, claims->player, claims->spectator};
     };
-    return host;
+    return service;
 }
 
 }  // namespace
@@ -92,13 +92,13 @@ Configuration::Configuration(const ServeSettings& settings, const Games& games)
     server.listen.address =
         from_setting("--listen", [&] { return resolve(parse_host_port(settings.listen)); });
     server.listen.count = static_cast<std::size_t>(settings.threads);
-    server.host = host_settings(settings);
+    server.service = service_settings(settings);
     server.handshakes.per_source_per_second =
         static_cast<std::uint32_t>(settings.handshakes_per_address);
     server.handshakes.exempt_loopback = !settings.limit_loopback;
     server.max_load = settings.max_load;
     server.default_level = settings.level;
-    server.level_folders = {relevels_dir()};
+    server.level_folders = {resource_dir() / "levels"};
     for (const std::string& folder : settings.level_folders) {
         if (!std::filesystem::is_directory(folder)) {
             throw UsageError(fmt::format("--levels: {:?} is not a folder", folder));

@@ -47,7 +47,7 @@ public:
         };
         if (secret_.empty()) return;
 
-        port_ = std::make_unique<MovePort>(address_.value_or(serving.server.shell().address()));
+        port_ = std::make_unique<MovePort>(address_.value_or(serving.server.pool().address()));
         const Address bound = port_->address();
         serving.announcement.more.emplace_back("Moves on TCP:", to_string(bound));
         if (!bound.ip.is_loopback()) {
@@ -60,7 +60,7 @@ public:
         if (!port_) return;
         // A server on every address only guesses at its own. Its source knows one that works.
         Redirect self = serving.api.self;
-        const Address udp = serving.server.shell().address();
+        const Address udp = serving.server.pool().address();
         if (!serving.config.public_address && !udp.ip.is_loopback() &&
             self.address.starts_with("127.0.0.1:")) {
             self.address.erase(0, self.address.find(':'));

@@ -62,15 +62,15 @@ public:
         } catch (const std::exception& error) {
             throw UsageError(fmt::format("{}: {}", setting, error.what()));
         }
-        web_.limits.sockets = std::min(config.server.host.max_clients + web_.limits.unjoined,
+        web_.limits.sockets = std::min(config.server.service.max_clients + web_.limits.unjoined,
                                        descriptors_for_sockets());
-        site_.emplace(resource_dir());
+        files_.emplace(resource_dir());
     }
 
     void bind(const Serving& serving) override {
-        if (!site_) return;
+        if (!files_) return;
         const Address bound =
-            listener_.emplace(web_, std::move(*site_), serving.server, serving.config.server)
+            listener_.emplace(web_, std::move(*files_), serving.server, serving.config.server)
                 .address();
         const auto& public_address = serving.config.public_address;
         const HostPort where{
@@ -102,7 +102,7 @@ private:
 
     WebOptions web_;
     std::optional<WebUrl> url_;
-    std::optional<Site> site_;
+    std::optional<StaticFiles> files_;
     std::optional<WebListener> listener_;
 };
 

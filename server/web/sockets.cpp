@@ -122,8 +122,8 @@ public:
         // NOLINTNEXTLINE(bugprone-unused-return-value): the same error again
         stream_.next_layer().close(ignored);
         if (!joined()) return;
-        state_.server.post(*thread_,
-                           [link = link_](RoomService& host, Time now) { link->lose(host, now); });
+        state_.server.post(
+            *thread_, [link = link_](RoomService& service, Time now) { link->lose(service, now); });
     }
 
     [[nodiscard]] bool joined() const { return thread_.has_value(); }
@@ -154,9 +154,10 @@ private:
             thread_ = thread_of_join(message, state_.server.threads());
             expires_ = socket_clock() + state_.limits.silence_timeout;
         }
-        state_.server.post(
-            *thread_, [link = link_, hand_over, message = std::move(message)](
-                          RoomService& host, Time now) { (*link.*hand_over)(host, message, now); });
+        state_.server.post(*thread_, [link = link_, hand_over, message = std::move(message)](
+                                         RoomService& service, Time now) {
+            (*link.*hand_over)(service, message, now);
+        });
         read();
     }
 

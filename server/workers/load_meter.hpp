@@ -26,7 +26,7 @@ public:
     void stop(Time now) override { service_.stop(now); }
     Time advance(Time now) override;
 
-    RoomService& host() { return service_; }
+    RoomService& service() { return service_; }
 
     // Any thread may read these.
     [[nodiscard]] const RoomStats& stats() const { return service_.stats(); }

@@ -30,7 +30,7 @@ Server::Server(const ServerOptions& options)
                                   .occupancy = occupancy_,
                                   .refresh_levels = [this] { background_.request_levels(); }};
         services_.push_back(
-            std::make_unique<LoadMeter>(options.host, std::move(services), options.max_load));
+            std::make_unique<LoadMeter>(options.service, std::move(services), options.max_load));
     }
 }
 
@@ -45,7 +45,7 @@ void Server::subscribe(std::function<void(const RoomEvent&)> listener) {
 void Server::start() {
     std::vector<Service*> services;
     services.reserve(services_.size());
-    for (const auto& host : services_) services.push_back(service.get());
+    for (const auto& service : services_) services.push_back(service.get());
     pool_.start(services);
 }
 
@@ -64,7 +64,7 @@ void Server::stop(RoomEnd end) {
 }
 
 void Server::post(std::size_t thread, Work work) {
-    pool_.post(thread, [&service = services_[thread]->host(), work = std::move(work)](Time now) {
+    pool_.post(thread, [&service = services_[thread]->service(), work = std::move(work)](Time now) {
         work(service, now);
     });
 }
@@ -105,7 +105,8 @@ void Server::drain(Time deadline, const std::optional<Redirect>& successor) {
 
 bool Server::ticking() const {
     const Time now = std::chrono::steady_clock::now();
-    return std::ranges::all_of(services_, [&](const auto& service) { return host->ticking(now); });
+    return std::ranges::all_of(services_,
+                               [&](const auto& service) { return service->ticking(now); });
 }
 
 void Server::refresh_levels() {

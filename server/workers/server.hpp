@@ -74,7 +74,9 @@ public:
     void refresh_levels();
 
     [[nodiscard]] std::size_t threads() const { return services_.size(); }
-    [[nodiscard]] const LoadMeter& host(std::size_t thread) const { return *services_[thread]; }
+    [[nodiscard]] const LoadMeter& load_meter(std::size_t thread) const {
+        return *services_[thread];
+    }
     [[nodiscard]] const WorkerPool& pool() const { return pool_; }
     [[nodiscard]] const Occupancy& occupancy() const { return *occupancy_; }
     [[nodiscard]] const BackgroundThread& background() const { return background_; }

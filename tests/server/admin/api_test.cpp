@@ -51,7 +51,7 @@ struct ApiRig {
         write_file(folder / "space.toml", "format_version = 1\ngame = \"ship\"\n");
         ServerOptions made{.listen = {.address = {Ip::v4(127, 0, 0, 1), 0}, .count = 2},
                            .key = KeyPair::from_secret({1}),
-                           .host = {.max_rooms = 3},
+                           .service = {.max_rooms = 3},
                            .level_folders = {folder.path()}};
         add_ship(made.games);
         return made;

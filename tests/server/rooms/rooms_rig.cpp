@@ -91,22 +91,22 @@ RoomsRig::RoomsRig(RoomServiceSettings settings, std::function<void()> refresh_l
                                  .occupancy = occupancy,
                                  .refresh_levels = std::move(refresh_levels)}) {}
 
-NotingLink& RoomsRig::join(const BrowserSocket& visitor) {
+NotingLink& RoomsRig::join(const Guest& guest) {
     wire::JoinT join;
-    join.room = visitor.room;
-    join.name = visitor.name;
-    join.level = visitor.level;
-    join.password = visitor.password;
-    join.token = visitor.token;
-    join.ticket = visitor.ticket;
-    join.role = visitor.spectator ? wire::Role::spectator : wire::Role::player;
-    if (visitor.predicts) {
+    join.room = guest.room;
+    join.name = guest.name;
+    join.level = guest.level;
+    join.password = guest.password;
+    join.token = guest.token;
+    join.ticket = guest.ticket;
+    join.role = guest.spectator ? wire::Role::spectator : wire::Role::player;
+    if (guest.predicts) {
         wire::RulesT& rules = *join.predicts.emplace_back(std::make_unique<wire::RulesT>());
         rules.game = Walk::name;
         rules.version = Walk::rules_version;
     }
     NotingLink& link = links.emplace_back();
-    link.address.ip = visitor.ip;
+    link.address.ip = guest.ip;
     host.on_open(link, encode_message(join), now);
     return link;
 }

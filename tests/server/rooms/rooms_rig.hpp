@@ -52,7 +52,7 @@ public:
     bool closed = false;
 };
 
-struct BrowserSocket {
+struct Guest {
     std::string room = "room";
     std::string name = "Ada";
     std::string level = {};
@@ -68,7 +68,7 @@ class RoomsRig final : public RoomObserver {
 public:
     explicit RoomsRig(RoomServiceSettings settings = {}, std::function<void()> refresh_levels = {});
 
-    NotingLink& join(const BrowserSocket& visitor = {});
+    NotingLink& join(const Guest& guest = {});
     // Holds the buttons for `ticks` ticks, the last of them `ahead` past the room's newest.
     void send(NotingLink& link, Input input, Tick ahead = 1, std::uint16_t ticks = 1,
               std::uint32_t view_hash = 0);

@@ -20,7 +20,7 @@ ServerOptions furnish(const TempDir& folder, RoomServiceSettings host, Handshake
     write_file(folder / "secret.json", "the secret");
     ServerOptions options{.listen = {.address = any_port, .count = 2},
                           .key = KeyPair::from_secret({1}),
-                          .host = std::move(host),
+                          .service = std::move(host),
                           .handshakes = handshakes,
                           .max_load = 2,
                           .level_folders = {folder / "levels"}};
