@@ -21,14 +21,13 @@ function(tickline_resources)
     # Links, so that a running server sees an edited level.
     file(CREATE_LINK ${levels} ${share}/levels SYMBOLIC)
     file(CREATE_LINK ${stock}/web ${share}/web SYMBOLIC)
-    file(REMOVE_RECURSE ${share}/assets)
-    # In a build tree the stock art is a link, and a copy of the link would lead into the sources.
-    file(REAL_PATH ${stock}/assets stock_assets)
-    file(COPY ${stock_assets}/ DESTINATION ${share}/assets)
+    file(CREATE_LINK ${stock}/font ${share}/font SYMBOLIC)
     if(arg_ASSETS)
         get_filename_component(assets ${arg_ASSETS} ABSOLUTE)
-        tickline_merge_assets(${assets} ${share}/assets)
+    else()
+        set(assets)
     endif()
+    tickline_lay_assets(${share}/assets ${stock}/assets ${assets})
 
     # The generator expression keeps multi-config generators from adding a folder of their own.
     set_target_properties(${arg_PROGRAMS} PROPERTIES
@@ -39,6 +38,7 @@ function(tickline_resources)
     install(DIRECTORY ${levels}/ DESTINATION ${home}/share/tickline/levels)
     install(DIRECTORY ${share}/assets DESTINATION ${home}/share/tickline)
     install(DIRECTORY ${stock}/web/ DESTINATION ${home}/share/tickline/web OPTIONAL)
+    install(DIRECTORY ${stock}/font/ DESTINATION ${home}/share/tickline/font OPTIONAL)
     set(links ${PROJECT_BINARY_DIR}/CMakeFiles/tickline-links)
     file(MAKE_DIRECTORY ${links})
     foreach(program ${arg_PROGRAMS})
@@ -48,6 +48,16 @@ function(tickline_resources)
         endif()
         file(CREATE_LINK ../${home}/bin/${name} ${links}/${name} SYMBOLIC)
         install(FILES ${links}/${name} DESTINATION bin)
+    endforeach()
+endfunction()
+
+# Makes the folder `merged` afresh from `first` and any further folders, of which the later wins.
+function(tickline_lay_assets merged first)
+    file(REMOVE_RECURSE ${merged})
+    file(REAL_PATH ${first} first)
+    file(COPY ${first}/ DESTINATION ${merged})
+    foreach(folder ${ARGN})
+        tickline_merge_assets(${folder} ${merged})
     endforeach()
 endfunction()
 
