@@ -1,4 +1,4 @@
-# Needs the Secret "tickline": see docs/agones.md.
+# Needs Agones 1.59 or later, and the Secret "tickline": see docs/agones.md.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:
@@ -30,6 +30,9 @@ spec:
           count: 0
           capacity: 40 # Rooms of 16 for one core, with headroom.
       template:
+        metadata:
+          labels:
+            app.kubernetes.io/name: tickline # For a Service, a NetworkPolicy or Prometheus.
         spec:
           terminationGracePeriodSeconds: 600
           securityContext:
@@ -41,6 +44,13 @@ spec:
               envFrom:
                 - secretRef:
                     name: tickline
+              # Takes a server that drains, or cannot journal, out of a Service.
+              readinessProbe:
+                httpGet:
+                  path: /readyz
+                  port: 7778
+                periodSeconds: 2
+                failureThreshold: 1
               resources:
                 requests:
                   cpu: "1"

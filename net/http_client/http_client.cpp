@@ -2,7 +2,7 @@
 
 #include <utility>  // Before Asio, which forgets it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/asio/connect.hpp>
@@ -64,6 +64,8 @@ public:
         wait();
     }
 
+    void lift_deadline() { deadline_ = std::chrono::steady_clock::time_point::max(); }
+
     // Appends what has arrived. False at the end of the stream.
     bool read(std::string& text) {
         socket_.async_read_some(asio::buffer(chunk_), [&](error_code error, std::size_t count) {
@@ -98,12 +100,15 @@ void pass_on_lines(std::string& body, const HttpCall& call) {
         call.on_line(std::string_view{body}.substr(start, end - start));
     }
     body.erase(0, start);
+    if (body.size() > max_http_reply_bytes) {
+        throw boost::system::system_error(boost::beast::http::error::body_limit);
+    }
 }
 
 HttpReply read_reply(TimedSocket& socket, const HttpCall& call) {
     namespace http = boost::beast::http;
     http::response_parser<http::string_body> parser;
-    parser.body_limit(max_http_reply_bytes);
+    parser.body_limit(call.on_line ? UINT64_MAX : max_http_reply_bytes);
     parser.skip(call.method == "HEAD");
     std::string unparsed;
     while (!parser.is_done()) {
@@ -161,6 +166,7 @@ HttpReply http_call(const HttpCall& call) {
     try {
         TimedSocket socket{url, call};
         socket.write(request);
+        if (call.on_line) socket.lift_deadline();
         return read_reply(socket, call);
     } catch (const boost::system::system_error& error) {
         throw std::runtime_error(

@@ -33,6 +33,7 @@ struct HttpCall {
     std::chrono::milliseconds timeout{5000};
     std::stop_token stop = {};  // Ends the call early, as if its time had run out.
     // For a stream: takes each line of the body as it arrives, which leaves it out of the reply.
+    // A stream is awaited with no time-out, and the limit on bytes is for each line.
     std::function<void(std::string_view)> on_line = {};
 };
 

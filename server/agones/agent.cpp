@@ -56,7 +56,7 @@ void Agent::report(const std::stop_token& stop) {
         }
         for (const Request& request : requests) {
             try {
-                transport_.send(request, stop);
+                send(request, stop);
             } catch (const std::exception& error) {
                 if (stop.stop_requested()) return;
                 complain(error);
@@ -64,6 +64,16 @@ void Agent::report(const std::stop_token& stop) {
                 lifecycle_.failed(request, Clock::now());
             }
         }
+    }
+}
+
+void Agent::send(const Request& request, const std::stop_token& stop) {
+    const Time asked = Clock::now();
+    const std::string answer = transport_.send(request, stop);
+    if (request != describe()) return;
+    if (const std::optional<GameServer> server = read_description(answer)) {
+        const std::scoped_lock lock(mutex_);
+        lifecycle_.see_answer(*server, asked, Clock::now());
     }
 }
 

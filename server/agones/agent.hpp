@@ -12,8 +12,8 @@ namespace tickline::agones {
 // The way to the sidecar. Both calls wait, and throw std::runtime_error with the reason for a
 // failure.
 struct Transport {
-    std::function<void(const Request&, std::stop_token)> send;
-    // Follows the watch for a while. Each new watch starts with the current state.
+    std::function<std::string(const Request&, std::stop_token)> send;  // Gives the answer's body.
+    // Follows the watch until it breaks. Each new watch starts with the current state.
     std::function<void(const std::function<void(std::string_view line)>&, std::stop_token)> watch;
 };
 
@@ -33,6 +33,7 @@ public:
 private:
     void watch(const std::stop_token& stop);
     void report(const std::stop_token& stop);
+    void send(const Request& request, const std::stop_token& stop);
     void pause(const std::stop_token& stop, Duration time);
     void complain(const std::exception& error);
 

@@ -1,6 +1,6 @@
 #include "server/agones/sidecar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -45,11 +45,20 @@ GameServer read_game_server(const json& object) {
     if (const json& rooms = member(member(status, "counters"), "rooms"); rooms.is_object()) {
         constexpr std::int64_t max_count = 1'000'000;
         server.rooms = std::clamp<std::int64_t>(whole_of(member(rooms, "count")), 0, max_count);
+        server.capacity = whole_of(member(rooms, "capacity"));
     }
     return server;
 }
 
 }  // namespace
+
+std::optional<GameServer> read_description(std::string_view body) {
+    try {
+        return read_game_server(json::parse(body));
+    } catch (const std::exception&) {
+        return std::nullopt;
+    }
+}
 
 std::optional<GameServer> read_watch_line(std::string_view line) {
     try {
@@ -57,6 +66,10 @@ std::optional<GameServer> read_watch_line(std::string_view line) {
     } catch (const std::exception&) {
         return std::nullopt;
     }
+}
+
+Request describe() {
+    return {"GET", "/gameserver", ""};
 }
 
 Request ping() {
@@ -80,9 +93,17 @@ Request set_accepting(bool accepting) {
             fmt::format(R"({{"key":"accepting","value":"{}"}})", accepting)};
 }
 
+Request set_capacity(std::int64_t rooms) {
+    return {"PATCH", "/v1beta1/counters/rooms", fmt::format(R"({{"capacity":"{}"}})", rooms)};
+}
+
 // Always a difference: an absolute count would erase an allocation made at the same time.
 Request release_rooms(std::int64_t count) {
     return {"PATCH", "/v1beta1/counters/rooms", fmt::format(R"({{"countDiff":"{}"}})", -count)};
+}
+
+bool is_release(const Request& request) {
+    return request.body.starts_with(R"({"countDiff")");
 }
 
 }  // namespace tickline::agones

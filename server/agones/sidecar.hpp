@@ -16,6 +16,7 @@ struct GameServer {
     std::string address;
     std::uint16_t port = 0;             // The one named "game", or else the first.
     std::optional<std::int64_t> rooms;  // The counter, if the spec declares it.
+    std::int64_t capacity = 0;          // Of that counter.
     std::string last_allocated;         // Changes with each allocation.
     bool accepting = false;             // Our own label, which allocations select on.
     bool outdated = false;              // The label of the Fleet's allocationOverflow.
@@ -23,7 +24,9 @@ struct GameServer {
 
 inline constexpr std::string_view watch_path = "/watch/gameserver";
 
-// One line of the watch. Nothing for an error or anything else that is not a GameServer.
+// The answer to describe(), and one line of the watch. Nothing for an error or anything else that
+// is not a GameServer.
+std::optional<GameServer> read_description(std::string_view body);
 std::optional<GameServer> read_watch_line(std::string_view line);
 
 struct Request {
@@ -34,11 +37,14 @@ struct Request {
     bool operator==(const Request&) const = default;
 };
 
+Request describe();
 Request ping();
 Request become_ready();
 Request become_allocated();
 Request shut_down();
 Request set_accepting(bool accepting);
+Request set_capacity(std::int64_t rooms);
 Request release_rooms(std::int64_t count);
+bool is_release(const Request& request);
 
 }  // namespace tickline::agones

@@ -22,26 +22,27 @@ std::string sidecar_url() {
     return url;
 }
 
-void call_sidecar(const HttpCall& call) {
-    if (const int status = http_call(call).status; status != 200) {
-        throw std::runtime_error(fmt::format("{} {} answers {}", call.method, call.url, status));
+std::string call_sidecar(HttpCall call) {
+    call.timeout = std::chrono::seconds{2};
+    HttpReply reply = http_call(call);
+    if (reply.status != 200) {
+        throw std::runtime_error(
+            fmt::format("{} {} answers {}", call.method, call.url, reply.status));
     }
+    return std::move(reply.body);
 }
 
 agones::Transport sidecar_transport(const std::string& url) {
     const auto send = [url](const agones::Request& request, std::stop_token stop) {
-        call_sidecar({.method = request.method,
-                      .url = url + request.path,
-                      .body = request.body,
-                      .timeout = std::chrono::seconds{2},
-                      .stop = std::move(stop)});
+        return call_sidecar({.method = request.method,
+                             .url = url + request.path,
+                             .body = request.body,
+                             .stop = std::move(stop)});
     };
-    // A watch that has died in silence looks like one with no news, so each is given up in time.
+    // It stays open: the sidecar leaks a goroutine for each watch that is dropped.
     const auto watch = [url](const auto& on_line, const std::stop_token& stop) {
-        call_sidecar({.url = url + std::string(agones::watch_path),
-                      .timeout = std::chrono::seconds{30},
-                      .stop = stop,
-                      .on_line = on_line});
+        call_sidecar(
+            {.url = url + std::string(agones::watch_path), .stop = stop, .on_line = on_line});
     };
     return {send, watch};
 }
@@ -155,8 +156,8 @@ private:
             } catch (const std::exception& error) {
                 spdlog::warn("the rooms stay here: {}", error.what());
             }
-            api.server.drain(deadline_);
         });
+        api.server.drain(deadline_);
         return deadline_;
     }
 

@@ -64,6 +64,14 @@ class Manifests(unittest.TestCase):
         keys = {scaler["policy"]["counter"]["key"], *allocation["counters"]}
         self.assertEqual(keys, set(fleet["spec"]["template"]["spec"]["counters"]))
 
+    def test_the_pods_have_a_label_and_a_probe_on_the_port_that_the_image_opens(self) -> None:
+        pod = manifest("fleet.yaml")["spec"]["template"]["spec"]["template"]
+        self.assertEqual(pod["metadata"]["labels"], {"app.kubernetes.io/name": "tickline"})
+        probe = pod["spec"]["containers"][0]["readinessProbe"]["httpGet"]
+        self.assertEqual(probe["path"], "/readyz")
+        image = (MANIFESTS.parent / "Dockerfile").read_text()
+        self.assertIn(f"TICKLINE_HTTP=0.0.0.0:{probe['port']}", image)
+
 
 if __name__ == "__main__":
     unittest.main()

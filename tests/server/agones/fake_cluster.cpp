@@ -6,9 +6,11 @@ namespace tickline::test {
 
 using nlohmann::json;
 
-constexpr std::int64_t room_capacity = 8;
-
 int FakeCluster::take(const agones::Request& request, Time now) {
+    if (request.method == "GET" && request.path == "/gameserver") {
+        ++descriptions;
+        return 200;
+    }
     if (!json::accept(request.body)) return 400;
     const std::string route = request.method + " " + request.path;
     if (route == "POST /health") {
@@ -42,11 +44,18 @@ void FakeCluster::apply(const agones::Request& request) {
     if (request.method == "PUT") {
         labels_["agones.dev/sdk-" + body.at("key").get<std::string>()] = body.at("value");
     }
-    if (request.method == "PATCH") rooms += std::stoll(body.at("countDiff").get<std::string>());
+    if (request.method == "PATCH") {
+        capacity = std::stoll(body.value("capacity", std::to_string(capacity)));
+        rooms = std::min<std::int64_t>(rooms + std::stoll(body.value("countDiff", "0")), capacity);
+    }
+}
+
+std::string FakeCluster::description() const {
+    return json::parse(history.back().line).at("result").dump();
 }
 
 bool FakeCluster::allocate(Time now) {
-    if ((state != "Ready" && state != "Allocated") || !accepting() || rooms >= room_capacity) {
+    if ((state != "Ready" && state != "Allocated") || !accepting() || rooms >= capacity) {
         return false;
     }
     state = "Allocated";
@@ -74,7 +83,7 @@ void FakeCluster::publish(Time now) {
         "ports": [{"name": "web", "port": 7001}, {"name": "game", "port": 7654}]})");
     server["status"]["state"] = state;
     server["status"]["counters"]["rooms"] = {{"count", std::to_string(rooms)},
-                                             {"capacity", std::to_string(room_capacity)}};
+                                             {"capacity", std::to_string(capacity)}};
     history.push_back({now, json{{"result", server}}.dump()});
 }
 

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <vector>
 
 #include "base/time.hpp"
 #include "server/agones/sidecar.hpp"
@@ -28,10 +29,16 @@ public:
         return labels_.at("agones.dev/sdk-accepting") == "true";
     }
 
+    // What the autoscaler counts, which looks at no label.
+    [[nodiscard]] std::int64_t free_places() const { return capacity - rooms; }
+    [[nodiscard]] std::string description() const;  // The answer to GET /gameserver.
+
     Duration apply_delay{};
     std::string state = "Scheduled";
     std::int64_t rooms = 0;
+    std::int64_t capacity = 8;
     int pings = 0;
+    int descriptions = 0;
     std::vector<Update> history;
 
 private:

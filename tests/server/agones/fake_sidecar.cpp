@@ -91,10 +91,12 @@ void FakeSidecar::answer(int socket) {
     if (request.path == "/watch/gameserver") {
         send_text(socket, "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n");
         watches_.push_back({socket, cluster_.history.size() - 1});
+        ++watches_opened_;
         return;
     }
     const int status = cluster_.take(request, std::chrono::steady_clock::now());
-    send_text(socket, "HTTP/1.1 " + std::to_string(status) + " -\r\nContent-Length: 2\r\n\r\n{}");
+    send_text(socket, "HTTP/1.1 " + std::to_string(status) + " -\r\n\r\n" +
+                          (request.method == "GET" ? cluster_.description() : "{}"));
     close(socket);
 }
 

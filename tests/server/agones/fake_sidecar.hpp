@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <thread>
 
@@ -18,6 +19,7 @@ public:
     void start();
     [[nodiscard]] std::string environment() const;  // Points a server here.
     void drop_watches();
+    [[nodiscard]] int watches_opened() const { return watches_opened_; }
 
     // Runs `work(FakeCluster&, Time)` under the lock.
     auto with(auto work) {
@@ -37,6 +39,7 @@ private:
     std::mutex mutex_;
     FakeCluster cluster_;
     std::vector<Watch> watches_;
+    std::atomic<int> watches_opened_ = 0;
     int listener_ = -1;
     std::uint16_t port_ = 0;
     std::jthread thread_;

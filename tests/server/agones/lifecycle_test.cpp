@@ -23,12 +23,15 @@ struct Pod {
                    cluster.history[seen].time + watch_delay <= now) {
                 ++seen;
             }
-            const bool renews = watching && seen > 0 && now.time_since_epoch() % 30s == 0s;
-            if (seen != before || renews) show(seen - 1);
+            if (seen != before) show(seen - 1);
             for (const agones::Request& request : lifecycle.advance(local, now)) {
                 if (answers != Answers::refused && cluster.take(request, now) != 200)
                     ++bad_requests;
                 if (answers != Answers::given) lifecycle.failed(request, now);
+                if (answers == Answers::given && request == agones::describe()) {
+                    lifecycle.see_answer(agones::read_description(cluster.description()).value(),
+                                         now, now);
+                }
             }
             local.draining = local.draining || lifecycle.should_drain();
         }
@@ -142,6 +145,7 @@ TEST_CASE("an allocation at any moment around the last room's end keeps its plac
         CHECK(pod.cluster.state == "Allocated");
         CHECK(pod.cluster.rooms == 1);
         CHECK(!pod.local.draining);
+        CHECK(pod.cluster.free_places() == (outdated ? 0 : 7));
     } else {
         CHECK(pod.cluster.state == (outdated ? "Shutdown" : "Ready"));
     }
@@ -160,6 +164,63 @@ TEST_CASE("an outdated server takes no allocation, pings on, and ends with its l
     pod.local.rooms = 0;
     pod.run_for(1s);
     CHECK(pod.cluster.state == "Shutdown");
+}
+
+TEST_CASE("a retiring server shows the autoscaler no free place, as its rooms end one by one") {
+    Pod pod;
+    pod.cluster.apply_delay = 1s;
+    pod.watch_delay = 1s;
+    pod.host_rooms(3);
+    REQUIRE(pod.cluster.free_places() == 5);
+    if (GENERATE(true, false)) {
+        pod.cluster.mark_outdated(pod.now);
+    } else {
+        pod.local.draining = true;
+    }
+    for (; pod.local.rooms > 0; --pod.local.rooms) {
+        pod.run_for(6s);
+        CHECK(pod.cluster.rooms == pod.local.rooms);
+        CHECK(pod.cluster.free_places() == 0);
+    }
+    pod.run_for(6s);
+    CHECK(pod.cluster.state == "Shutdown");
+}
+
+TEST_CASE("a drain that is cancelled at any moment gives the capacity back, and loses no room") {
+    const int tenths = GENERATE(range(0, 80, 3));
+    CAPTURE(tenths);
+    Pod pod;
+    pod.cluster.apply_delay = 1s;
+    pod.watch_delay = 1s;
+    pod.host_rooms(2);
+    pod.local.draining = true;
+    pod.run_for(tenths * 100ms);
+    pod.local.draining = false;
+    for (int tries = 0; tries < 200 && pod.local.rooms < 5; ++tries) {
+        if (pod.cluster.allocate(pod.now)) ++pod.local.rooms;
+        pod.run_for(700ms);
+    }
+    pod.run_for(20s);
+    CHECK(pod.cluster.rooms == 5);
+    CHECK(pod.cluster.capacity == 8);
+    CHECK(pod.cluster.accepting());
+}
+
+TEST_CASE("a server whose watch has died in silence still learns that it is outdated") {
+    Pod pod;
+    pod.host_rooms(1);
+    pod.watching = false;
+    pod.cluster.mark_outdated(pod.now);
+    pod.run_for(1min);
+    CHECK(pod.local.draining);
+}
+
+TEST_CASE("an answer that the watch has overtaken is ignored") {
+    agones::Lifecycle lifecycle;
+    const Time asked{1h};
+    lifecycle.see({.state = "Ready", .accepting = true}, asked + 1ms);
+    lifecycle.see_answer({.state = "Ready", .accepting = false}, asked, asked + 2ms);
+    CHECK(lifecycle.view()->accepting);
 }
 
 TEST_CASE("a room that came without an allocation is kept from scale-down") {

@@ -71,6 +71,28 @@ TEST_CASE("a server waits for a late sidecar, counts its rooms and outlives a dr
     CHECK(server.wait() == 0);
 }
 
+TEST_CASE("one watch stays open through a silence, and a draining server gives up its capacity") {
+    FakeSidecar sidecar;
+    sidecar.start();
+    const TempDir data;
+    ServerProcess server{data.path(), {"--agones"}, {sidecar.environment()}};
+    const auto comes_true = [&](auto condition) {
+        return eventually([&] {
+            return sidecar.with([&](const FakeCluster& now, Time) { return condition(now); });
+        });
+    };
+    REQUIRE(reaches(sidecar, "Ready", 0, true));
+    REQUIRE(comes_true([](const FakeCluster& now) { return now.descriptions > 0; }));
+    CHECK(sidecar.watches_opened() == 1);
+
+    REQUIRE(allocate(sidecar));
+    REQUIRE(admin(data, "create", "match") == 0);
+    UdpClient player{{.server = server.address(), .room = "match"}};
+    REQUIRE(reaches(player, ClientState::joined));
+    server.signal(SIGTERM);
+    CHECK(comes_true([](const FakeCluster& now) { return now.rooms == 1 && now.capacity == 1; }));
+}
+
 TEST_CASE("on SIGTERM a room plays on until the deadline") {
     FakeSidecar sidecar;
     sidecar.start();
