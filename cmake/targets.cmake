@@ -7,6 +7,11 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+if(TICKLINE_FUZZ)
+    # Edges alone guide the fuzzers, which is cheap enough for the tests to share the build.
+    set(tickline_coverage -fsanitize-coverage=inline-8bit-counters,pc-table)
+endif()
+
 function(tickline_folder_sources out)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
@@ -53,7 +58,8 @@ function(tickline_library name)
     if(TICKLINE_SANITIZE)
         set(lightly -O0)
     endif()
-    tickline_compile_rules(${target} -Wconversion $<$<BOOL:${arg_COLD}>:${lightly}>)
+    tickline_compile_rules(${target} -Wconversion $<$<BOOL:${arg_COLD}>:${lightly}>
+                           ${tickline_coverage})
     foreach(link ${arg_PUBLIC} ${arg_PRIVATE})
         if(link MATCHES "^tickline_" AND NOT TARGET ${link} AND NOT TICKLINE_IN_TESTS)
             message(FATAL_ERROR "${target} may not link to ${link}, which is in a later layer")

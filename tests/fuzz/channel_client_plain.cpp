@@ -4,24 +4,10 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace tickline;
-    using namespace tickline::channel;
     using namespace tickline::channel_fuzz;
     Client client;
     Time now{};
-
-    const Hello hello = read_as<Hello>(client.sent.at(0)).value();
-    const Prologue prologue{.client_ciphers = hello.ciphers, .server_ciphers = cipher_offer(false)};
-    static const NoiseResponse response =
-        noise_respond({Cipher::chacha, bytes_of(prologue), hello.ephemeral}, server_key(),
-                      KeyPair::from_secret({2}), bytes_of(ConnectionId{}))
-            .value();
-    Answer answer{.echo = echo_of(hello.ephemeral)};
-    std::ranges::copy(response.message, answer.noise.begin());
-    client.receive(bytes_of(CookieReply{.echo = answer.echo, .ciphers = prologue.server_ciphers}),
-                   now);
-    client.receive(bytes_of(answer), now);
-    require(client.connector.state() == Connector::State::connected);
-    Rogue server{response.keys.to_client, {}};
+    Rogue server{answer_by_hand(client).keys.to_client, {}};
 
     for (const Step& step : read_steps({data, size})) {
         if (step.inject) {

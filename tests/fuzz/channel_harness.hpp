@@ -51,6 +51,15 @@ inline std::vector<Step> read_steps(Bytes input) {
     return steps;
 }
 
+// The reverse, for seeds. `pause` is the cube root of its milliseconds.
+inline void write_step(Buffer& input, unsigned pause, bool inject, bool variant, Bytes bytes) {
+    const bool padded = bytes.size() >= 1100;
+    bytes = bytes.first(std::min<std::size_t>(bytes.size() - (padded ? 1100 : 0), 255));
+    input.push_back(pause | (inject ? 0 : 16U) | (variant ? 32U : 0) | (padded ? 64U : 0));
+    input.push_back(bytes.size());
+    input.insert(input.end(), bytes.begin(), bytes.end());
+}
+
 inline const KeyPair& server_key() {
     static const KeyPair key = KeyPair::from_secret({1});
     return key;
@@ -94,7 +103,12 @@ struct Server final : LinkHandler, DatagramSink {
 
 // A connector that has been given its join, and what it has sent.
 struct Client {
-    Client() { connector.send_reliable(Buffer{1}, Time{}); }
+    explicit Client(std::uint64_t seed = 2)
+        : connector(
+              {.counters = near_wrap}, Entropy::from_seed(seed),
+              [this](Bytes bytes) { sent.emplace_back(bytes.begin(), bytes.end()); }, Time{}) {
+        connector.send_reliable(Buffer{1}, Time{});
+    }
 
     // Returns how many messages came of it.
     int receive(Bytes datagram, Time now) {
@@ -107,10 +121,7 @@ struct Client {
     }
 
     std::vector<Buffer> sent;
-    Connector connector{{.counters = near_wrap},
-                        Entropy::from_seed(2),
-                        [this](Bytes bytes) { sent.emplace_back(bytes.begin(), bytes.end()); },
-                        Time{}};
+    Connector connector;
 };
 
 // One round trip between honest ends.
@@ -120,6 +131,25 @@ inline void exchange(Client& client, Server& server, Time now) {
         server.acceptor.receive({bytes, {home}}, now);
     server.acceptor.advance(now);
     for (const Buffer& bytes : std::exchange(server.sent, {})) client.receive(bytes, now);
+}
+
+// Plays the server's part of the handshake, and so learns the keys.
+inline const channel::NoiseResponse& answer_by_hand(Client& client) {
+    using namespace channel;
+    const Time now{};
+    const Hello hello = read_as<Hello>(client.sent.at(0)).value();
+    const Prologue prologue{.client_ciphers = hello.ciphers, .server_ciphers = cipher_offer(false)};
+    static const NoiseResponse response =
+        noise_respond({Cipher::chacha, bytes_of(prologue), hello.ephemeral}, server_key(),
+                      KeyPair::from_secret({2}), bytes_of(ConnectionId{}))
+            .value();
+    Answer answer{.echo = echo_of(hello.ephemeral)};
+    std::ranges::copy(response.message, answer.noise.begin());
+    client.receive(bytes_of(CookieReply{.echo = answer.echo, .ciphers = prologue.server_ciphers}),
+                   now);
+    client.receive(bytes_of(answer), now);
+    require(client.connector.state() == Connector::State::connected);
+    return response;
 }
 
 // An end that has the keys, and seals any plaintext at all.
