@@ -6,6 +6,7 @@ option(TICKLINE_CLIENT "Build the SFML client" ${PROJECT_IS_TOP_LEVEL})
 option(TICKLINE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TICKLINE_INSTALL "Add Tickline's files to the installation" ${PROJECT_IS_TOP_LEVEL})
 option(TICKLINE_BENCH "Build the benchmarks" OFF)
+option(TICKLINE_FUZZ "Build the fuzzers, which need clang and TICKLINE_SANITIZE" OFF)
 option(TICKLINE_WERROR "Treat warnings as errors" OFF)
 set(TICKLINE_SANITIZE "" CACHE STRING "A value for -fsanitize=")
 set(TICKLINE_REFERENCE_DIR "" CACHE PATH
@@ -20,6 +21,7 @@ if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
 
+include(cmake/platform.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 

@@ -5,7 +5,8 @@ FROM ${BASE} AS build
 WORKDIR /src
 COPY scripts/packages.sh scripts/
 RUN bash -c '. scripts/packages.sh && \
-    install_packages "${server_packages[@]}" ca-certificates nodejs npm dpkg-dev file'
+    install_packages "${server_packages[@]}" "${wasm_packages[@]}" \
+        ca-certificates nodejs npm dpkg-dev file'
 COPY . .
 RUN cmake --preset server -DTICKLINE_WEB=ON && \
     cmake --build --preset server --parallel "$(nproc)" && \

@@ -1,7 +1,10 @@
-find_package(SFML 2.5 REQUIRED COMPONENTS graphics audio)
-if(NOT APPLE)
-    pkg_check_modules(xcb REQUIRED IMPORTED_TARGET GLOBAL xcb)
+find_package(SFML 2.5 QUIET COMPONENTS graphics audio)
+if(NOT SFML_FOUND)
+    message(FATAL_ERROR "The window needs SFML 2.5 or 2.6, and cannot work with SFML 3. "
+                        "Versions found: [${SFML_CONSIDERED_VERSIONS}]. "
+                        "-DTICKLINE_CLIENT=OFF builds all the rest.")
 endif()
+pkg_check_modules(xcb REQUIRED IMPORTED_TARGET GLOBAL xcb)
 
 tickline_library(window COLD
     PUBLIC tickline_sim

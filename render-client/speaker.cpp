@@ -1,7 +1,7 @@
 #include "render-client/speaker.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <SFML/Audio/InputSoundFile.hpp>

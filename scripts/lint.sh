@@ -1,10 +1,24 @@
 #!/usr/bin/env bash
-# clang-format and clang-tidy over all code. Needs build/ configured, with its schemas compiled.
+# The checks of C++ and Python. Needs build/ configured, with its schemas compiled.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-git ls-files -z --cached --others --exclude-standard '*.cpp' '*.hpp' '*.c' '*.h' |
-    xargs -0 clang-format-19 --dry-run --Werror
+sources() { git ls-files --cached --others --exclude-standard "$@"; }
+
+mapfile -t native < <(sources '*.cpp' '*.hpp' '*.c' '*.h')
+clang-format-19 --dry-run --Werror "${native[@]}"
+if grep -n 'include <fmt/core\.h>' "${native[@]}"; then
+    echo "Include <fmt/format.h> there: since fmt 12.2, <fmt/core.h> has no fmt::format." >&2
+    exit 1
+fi
+
+mapfile -t exempt < <(sed '/^#/d; s/^/:!/' scripts/unchecked_python.txt)
+for file in $(sources '*.py' "${exempt[@]}"); do
+    flake8 "$file"
+    # One at a time, since scripts in different folders share names.
+    [[ /$file == */tests/* ]] ||
+        mypy --follow-imports=silent --no-error-summary --cache-dir=build/mypy "$file"
+done
 
 # Most of clang-tidy's time goes into system headers, so it reads each folder as one unity file.
 run-clang-tidy-19 -quiet -p build -j "$(nproc)" -config-file .clang-tidy \

@@ -5,17 +5,36 @@ server_packages=(g++ cmake ninja-build pkg-config libboost-dev libflatbuffers-de
     flatbuffers-compiler libspdlog-dev libfmt-dev libcli11-dev libtomlplusplus-dev libsodium-dev
     libzstd-dev libxxhash-dev nlohmann-json3-dev libutfcpp-dev libcpp-jwt-dev libssl-dev
     prometheus-cpp-dev liburiparser-dev libutf8proc-dev)
-build_packages=("${server_packages[@]}" libsfml-dev libxcb1-dev catch2 python3)
+# The compiler of the game's module for browsers.
+wasm_packages=(clang-19 lld-19 wasi-libc libc++-19-dev-wasm32 libc++abi-19-dev-wasm32
+    libclang-rt-19-dev-wasm32 gzip)
+build_packages=("${server_packages[@]}" "${wasm_packages[@]}" libsfml-dev libxcb1-dev catch2 python3)
 # A Node.js from elsewhere will do, and Debian's npm brings hundreds of packages.
 command -v npm >/dev/null || build_packages+=(nodejs npm)
-test_packages=(xvfb xauth xdotool libgl1-mesa-dri chromium curl python3-yaml python3-jsonschema
-    python3-jwt dpkg-dev file iproute2 util-linux jq faketime)
-clang_packages=(clang-19 libclang-rt-19-dev)
-lint_packages=(clang-format-19 clang-tidy-19)
+test_packages=(xvfb xauth xdotool libgl1-mesa-dri chromium firefox-esr curl python3-yaml
+    python3-jsonschema python3-jwt dpkg-dev file iproute2 util-linux jq faketime)
+clang_packages=(clang-19 lld-19 libclang-rt-19-dev llvm-19)
+lint_packages=(clang-format-19 clang-tidy-19 flake8 mypy git)
 arm_packages=(g++-aarch64-linux-gnu qemu-user)
 bench_packages=(libenet-dev libbenchmark-dev)
 
+# refuse_old_system OS_RELEASE_FILE
+refuse_old_system() (
+    [[ -r $1 ]] || return 0
+    source "$1"
+    local major=${VERSION_ID:-99}
+    case ${ID:-} in
+    debian) ((${major%%.*} >= 12)) && return ;;
+    ubuntu) ((${major%%.*} >= 24)) && return ;;
+    *) return 0 ;;
+    esac
+    echo "Tickline cannot be built on $PRETTY_NAME, whose CMake and libraries are too old." \
+        "Use Debian 12 or later, or a container of it." >&2
+    return 1
+)
+
 install_packages() {
+    refuse_old_system /etc/os-release || return
     if ! command -v apt-get >/dev/null; then
         echo "This is not Debian or Ubuntu, so nothing is installed. You need the like of: $*" >&2
         return

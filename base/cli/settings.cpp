@@ -1,6 +1,6 @@
 #include "base/cli/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
