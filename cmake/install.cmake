@@ -21,7 +21,6 @@ foreach(name game commands testing window client_c)
     endif()
 endforeach()
 set_property(GLOBAL PROPERTY tickline_stock_dir ${PROJECT_BINARY_DIR}/share/tickline)
-include(cmake/resources.cmake)
 
 if(NOT TICKLINE_INSTALL)
     return()
@@ -31,7 +30,8 @@ include(CMakePackageConfigHelpers)
 
 # Programs look for ../share/tickline beside their own folder, so these two places are fixed.
 install(TARGETS tickline DESTINATION bin COMPONENT server)
-install(DIRECTORY render-client/assets DESTINATION share/tickline COMPONENT server)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/tickline/assets DESTINATION share/tickline
+        COMPONENT server)
 if(TARGET tickline-client)
     install(TARGETS tickline-client DESTINATION bin COMPONENT client)
 endif()

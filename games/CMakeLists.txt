@@ -20,7 +20,9 @@ endfunction()
 
 add_subdirectory(platformer)
 add_subdirectory(ship)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/render-client/assets ${resources}/assets SYMBOLIC)
+include(${PROJECT_SOURCE_DIR}/cmake/resources.cmake)
+file(GLOB art CONFIGURE_DEPENDS */assets)
+tickline_lay_assets(${resources}/assets ${PROJECT_SOURCE_DIR}/render-client/assets ${art})
 
 tickline_program(tickline server.cpp tickline_commands tickline_platformer tickline_ship)
 if(TARGET tickline_window)

@@ -5,10 +5,12 @@ if(NOT SFML_FOUND)
                         "-DTICKLINE_CLIENT=OFF builds all the rest.")
 endif()
 pkg_check_modules(xcb REQUIRED IMPORTED_TARGET GLOBAL xcb)
+find_package(Freetype REQUIRED)
+include(font.cmake)
 
 tickline_library(window COLD
     PUBLIC tickline_sim
     PRIVATE tickline_client_udp tickline_toml tickline_script tickline_cli
             tickline_paths sfml-graphics sfml-audio nlohmann_json::nlohmann_json fmt::fmt
-            $<TARGET_NAME_IF_EXISTS:PkgConfig::xcb>)
+            Freetype::Freetype $<TARGET_NAME_IF_EXISTS:PkgConfig::xcb>)
 target_include_directories(tickline_window SYSTEM PRIVATE ${utfcpp_INCLUDE_DIR})

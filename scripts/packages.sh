@@ -8,7 +8,8 @@ server_packages=(g++ cmake ninja-build pkg-config libboost-dev libflatbuffers-de
 # The compiler of the game's module for browsers.
 wasm_packages=(clang-19 lld-19 wasi-libc libc++-19-dev-wasm32 libc++abi-19-dev-wasm32
     libclang-rt-19-dev-wasm32 gzip)
-build_packages=("${server_packages[@]}" "${wasm_packages[@]}" libsfml-dev libxcb1-dev catch2 python3)
+build_packages=("${server_packages[@]}" "${wasm_packages[@]}" libsfml-dev libxcb1-dev
+    libfreetype-dev xfonts-efont-unicode catch2 python3)
 # A Node.js from elsewhere will do, and Debian's npm brings hundreds of packages.
 command -v npm >/dev/null || build_packages+=(nodejs npm)
 test_packages=(xvfb xauth xdotool libgl1-mesa-dri chromium firefox-esr curl python3-yaml
