@@ -23,6 +23,13 @@ std::optional<Ip> parse_ip(const std::string& text) {
     return std::nullopt;
 }
 
+// Some proxies, such as Azure's gateway, add the client's port.
+std::optional<Ip> parse_hop(const std::string& text) try {
+    return parse_ip(parse_host_port(text).host);
+} catch (const std::invalid_argument&) {
+    return std::nullopt;
+}
+
 }  // namespace
 
 WebUrl::WebUrl(std::string_view text) {
@@ -97,7 +104,7 @@ std::optional<Address> client_of(const HttpRequest& request, const std::vector<I
     const auto holds_client = [&](const IpRange& proxy) { return proxy.contains(client.ip); };
     for (auto hops = entries_of(request.header("x-forwarded-for"));
          !hops.empty() && std::ranges::any_of(proxies, holds_client); hops.pop_back()) {
-        const std::optional<Ip> ip = parse_ip(hops.back());
+        const std::optional<Ip> ip = parse_hop(hops.back());
         if (!ip) return std::nullopt;
         client = {*ip, 0};
     }

@@ -125,7 +125,25 @@ TEST_CASE("behind a trusted proxy, limits count each client's own address") {
           forwarded_for("::1") + forwarded_for("192.0.2.1")}) {
         CHECK_THAT(BrowserSocket{rig}.join({}, headers), ContainsSubstring("from your address"));
     }
-    CHECK(BrowserSocket{rig}.upgrade(forwarded_for("unknown")) == 400);
+}
+
+TEST_CASE("a proxy may give an address with its port, but nothing else") {
+    const WebRig rig{{.proxies = {IpRange{"127.0.0.1"}, IpRange{"10.0.0.0/8"}}},
+                     {.max_clients_per_address = 1}};
+    BrowserSocket first{rig}, second{rig};
+    CHECK(first.join({}, forwarded_for("192.0.2.1:50123")) == "welcome");
+    CHECK(second.join({}, forwarded_for("[2001:db8::1]:443")) == "welcome");
+    for (const char* same : {"192.0.2.1", "192.0.2.1:80, 10.0.0.1:1234", "::ffff:192.0.2.1",
+                             "2001:db8::1", "[2001:db8::1]"}) {
+        CAPTURE(same);
+        CHECK_THAT(BrowserSocket{rig}.join({}, forwarded_for(same)),
+                   ContainsSubstring("from your address"));
+    }
+    for (const char* nonsense :
+         {"unknown", "proxy.test:80", "192.0.2.3:70000", "192.0.2.3:", "80", "[192.0.2.3]:80"}) {
+        CAPTURE(nonsense);
+        CHECK(BrowserSocket{rig}.upgrade(forwarded_for(nonsense)) == 400);
+    }
 }
 
 TEST_CASE("a client's own word for its address counts for nothing") {
