@@ -1,6 +1,6 @@
 #include "sim/level/load.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // A native client for the browser's tests: tickline-test-walker HOST:PORT NAME
 // It walks to and fro, and prints the x and name of each other player whenever it has changed.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
