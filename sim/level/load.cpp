@@ -63,7 +63,12 @@ LoadedLevel load_level(const GameType& game, std::string text) {
 }
 
 LoadedLevel load_level_file(const Games& games, const std::filesystem::path& file) try {
-    return load_level(games, read_text_file(file, max_level_bytes));
+    std::string text = read_text_file(file, max_level_bytes);
+    // Only here: a recording of such a level still has to replay.
+    if (parse_toml(text).items.empty()) {
+        throw TextError{0, "the file is empty; a level begins with format_version = 1"};
+    }
+    return load_level(games, std::move(text));
 } catch (const TextError& error) {
     return refused_level(error);
 }

@@ -120,7 +120,18 @@ TEST_CASE("without a format version, unknown keys and wrong types are only warni
     CHECK(load("format_version = 2").level == nullptr);
 }
 
-TEST_CASE("an empty file loads, but not in silence") {
+TEST_CASE("a file with no keys is refused") {
+    Games games;
+    add_platformer(games);
+    const test::TempDir folder;
+    test::write_file(folder / "a.toml", GENERATE("", " \r\n\t\n", "\xEF\xBB\xBF", "# To do\n"));
+    const LoadedLevel loaded = load_level_file(games, folder / "a.toml");
+    CHECK(loaded.level == nullptr);
+    CHECK_THAT(describe(loaded.diagnostics.at(0), "a.toml"),
+               Catch::Matchers::StartsWith("a.toml: error: the file is empty"));
+}
+
+TEST_CASE("a recording's empty level loads, but not in silence") {
     CHECK(problems("") == "a.toml: warning: has no keys, so every default applies\n");
 }
 
