@@ -1,2 +1,2 @@
-tickline_test(web tickline_web tickline_ship tickline_client_socket tickline_server_socket nlohmann_json::nlohmann_json)
+tickline_test(web tickline_web tickline_admin tickline_ship tickline_client_socket tickline_server_socket nlohmann_json::nlohmann_json)
 add_dependencies(test_web tickline)
