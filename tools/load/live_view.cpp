@@ -1,6 +1,6 @@
 #include "tools/load/live_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "tools/load/pilot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "tools/load/virtual_user.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "tests/bench/peers/peer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
