@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "base/plain_text.hpp"
+#include "tools/load/cause.hpp"
 #include "tools/load/summary.hpp"
 
 namespace tickline::load {
@@ -31,10 +32,32 @@ std::optional<std::int64_t> next_trial(const std::vector<Trial>& trials, std::in
     return clients;
 }
 
-std::string first_failure(const std::vector<Verdict>& verdicts) {
-    const auto failed = std::ranges::find(verdicts, false, &Verdict::met);
-    if (failed == verdicts.end()) return {};
-    return fmt::format("{} ({})", failed->threshold.text(), failed->value_text());
+// Just enough to tell whether every server still takes a player.
+Plan probe_of(Plan plan) {
+    plan.clients = std::ssize(plan.servers);
+    plan.room_size = 1;
+    plan.spectators = 0;
+    plan.ramp_seconds = plan.warmup_seconds = plan.churn_per_second = 0;
+    plan.duration_seconds = 0.1;
+    return plan;
+}
+
+Report outcome_of(const std::function<Report(const Plan&)>& test, const Plan& plan) try {
+    return test(plan);
+} catch (const std::runtime_error& error) {
+    Report report;
+    report.generators.emplace_back().error = error.what();
+    return report;
+}
+
+// `last` is the report of the last trial that ran, which shows what became of the server.
+Report broken_off(Report last, std::vector<Trial> trials, const std::string& error) {
+    const Trial& trial = trials.back();
+    last.generators.front().error = fmt::format(
+        "No capacity was found, since no bot could play after the trial of {} clients. {}{}{}",
+        trial.clients, trial.failure, trial.failure.empty() ? "" : " ", error);
+    last.trials = std::move(trials);
+    return last;
 }
 
 }  // namespace
@@ -46,28 +69,30 @@ Report find_capacity(Plan plan, std::int64_t max_sockets, std::vector<Threshold>
     add_defaults(thresholds, {"snapshots_received_ratio>=0.99"});
     std::vector<Trial> trials;
     Report best;
+    Report last;
     bool any_held = false;
     for (std::optional clients = plan.clients; clients; clients = next_trial(trials, step, most)) {
         plan.clients = *clients;
-        Trial trial{.clients = plan.clients};
-        try {
-            Report report = test(plan);
-            if (report.generators.front().interrupted) {
-                if (trials.empty()) return report;
-                break;
-            }
-            if (!report.servers.empty())
-                add_defaults(thresholds, {"server.tick_lateness_ms.p99<16.7"});
-            trial.failure = first_failure(judge(report, thresholds));
-            trial.generator_limited = report.generator_limited();
-            if (trial.failure.empty() || !any_held) best = std::move(report);
-            any_held = any_held || trial.failure.empty();
-        } catch (const std::runtime_error& error) {
-            if (trials.empty()) throw;
-            trial.failure = error.what();
+        Report report = trials.empty() ? test(plan) : outcome_of(test, plan);
+        const Generator& generator = report.generators.front();
+        if (trials.empty() && (generator.interrupted || !generator.error.empty())) return report;
+        if (!generator.error.empty()) return broken_off(last, trials, generator.error);
+        if (generator.interrupted) {
+            best.search_interrupted = true;
+            break;
         }
-        fmt::print(stderr, "{} clients {}\n", trial.clients, printable(describe(trial)));
-        trials.push_back(std::move(trial));
+        if (!report.servers.empty()) add_defaults(thresholds, {"server.tick_lateness_ms.p99<16.7"});
+        const std::optional<Cause> cause = cause_of_failure(report, judge(report, thresholds));
+        trials.push_back({plan.clients, cause ? cause->sentence : "", report.generator_limited()});
+        fmt::print(stderr, "{} clients {}\n", plan.clients, printable(describe(trials.back())));
+        if (!cause || !any_held) best = report;
+        any_held = any_held || !cause;
+        last = std::move(report);
+    }
+    // A server that died under the last trial fails it just as one that is merely too slow.
+    if (!best.search_interrupted && !trials.back().failure.empty()) {
+        const std::string error = outcome_of(test, probe_of(plan)).generators.front().error;
+        if (!error.empty()) return broken_off(last, trials, error);
     }
     best.trials = std::move(trials);
     return best;

@@ -2,34 +2,21 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cerrno>
-#include <filesystem>
-#include <fstream>
 #include <memory>
-#include <system_error>
 
 #include "base/paths/resources.hpp"
 #include "net/host_port.hpp"
 #include "net/http_client/http_client.hpp"
 #include "tools/load/capacity.hpp"
+#include "tools/load/delivery.hpp"
 #include "tools/load/named_file.hpp"
-#include "tools/load/report_html.hpp"
 #include "tools/load/report_json.hpp"
 #include "tools/load/run.hpp"
-#include "tools/load/summary.hpp"
 
 namespace tickline::load {
 namespace {
 
 using Range = Option::Range;
-
-// How a report is judged and where it goes.
-struct Delivery {
-    std::vector<std::string> thresholds;
-    std::string json_file;
-    std::string html_file;
-};
 
 struct LoadFlags {
     Plan plan;
@@ -130,65 +117,22 @@ void check_flags(const LoadFlags& flags) {
     }
 }
 
-void write_report(const std::string& file, const std::string& text, std::ios::openmode mode = {}) {
-    if (file == "-") {
-        fmt::print("{}", text);
-    } else if (std::ofstream out{file, std::ios::binary | mode}; !(out << text).flush()) {
-        throw std::system_error(errno, std::generic_category(), "cannot write " + file);
-    }
-}
-
-// Finds a wrong flag or path before the test rather than after it.
-std::vector<Threshold> prepare(const Delivery& delivery) {
-    std::vector<Threshold> thresholds;
-    thresholds.reserve(delivery.thresholds.size());
-    for (const std::string& text : delivery.thresholds) thresholds.push_back(parse_threshold(text));
-    add_defaults(thresholds, {"join_failures==0", "disconnects==0", "mismatches==0"});
-
-    if (!delivery.json_file.empty() && delivery.json_file == delivery.html_file) {
-        throw UsageError("--json and --html name the same file");
-    }
-    for (const std::string& file : {delivery.json_file, delivery.html_file}) {
-        if (file.empty() || file == "-") continue;
-        const auto status = std::filesystem::symlink_status(file);
-        if (std::filesystem::is_fifo(status)) continue;  // Its reader would take this for the end.
-        write_report(file, "", std::ios::app);
-        if (!std::filesystem::exists(status)) std::filesystem::remove(file);
-    }
-    return thresholds;
-}
-
-int deliver(const Report& report, std::vector<Threshold> thresholds, const Delivery& delivery) {
-    // A test that was stopped before it measured anything has not passed.
-    if (figure_of(report, "duration_seconds") == 0)
-        add_defaults(thresholds, {"duration_seconds>0"});
-    const std::vector<Verdict> verdicts = judge(report, thresholds);
-    const bool stdout_is_taken = delivery.json_file == "-" || delivery.html_file == "-";
-    fmt::print(stdout_is_taken ? stderr : stdout, "{}\n", summary_of(report, verdicts));
-    if (!delivery.json_file.empty())
-        write_report(delivery.json_file, report_to_json(report, verdicts));
-    if (!delivery.html_file.empty())
-        write_report(delivery.html_file, report_to_html(report, verdicts));
-    return all_met(verdicts) ? exit_done : exit_failed;
-}
-
 int run_load(LoadFlags& flags, const Games& games) {
-    check_flags(flags);
-    std::vector<Threshold> thresholds = prepare(flags.delivery);
-    if (flags.plan.token.empty() && flags.plan.token_secret.empty()) {
-        flags.plan.token_secret = from_environment("TICKLINE_TOKEN_SECRET");
-    }
-
+    Plan& plan = flags.plan;
     const StopFlag signals;
-    const auto test = [&](const Plan& plan) { return run_test(plan, games, StopFlag::flag()); };
-    const Report report = flags.find_capacity
-                              ? find_capacity(flags.plan, raise_socket_limit(), thresholds, test)
-                              : test(flags.plan);
-    return deliver(report, thresholds, flags.delivery);
+    const auto test = [&](const Plan& trial) { return run_test(trial, games, StopFlag::flag()); };
+    const auto make = [&](std::vector<Threshold>& thresholds) {
+        check_flags(flags);
+        if (plan.token.empty() && plan.token_secret.empty()) {
+            plan.token_secret = from_environment("TICKLINE_TOKEN_SECRET");
+        }
+        return flags.find_capacity ? find_capacity(plan, raise_socket_limit(), thresholds, test)
+                                   : test(plan);
+    };
+    return deliver(flags.delivery, {plan.script_file, plan.recording_file}, make);
 }
 
-int run_merge(const std::vector<std::string>& files, const Delivery& delivery) {
-    const std::vector<Threshold> thresholds = prepare(delivery);
+Report sum_of(const std::vector<std::string>& files) {
     Report sum;
     for (const std::string& file : files) {
         const std::string text = read_named_file(file, max_report_bytes);
@@ -202,7 +146,11 @@ int run_merge(const std::vector<std::string>& files, const Delivery& delivery) {
             throw std::runtime_error(fmt::format("{}: {}", file, error.what()));
         }
     }
-    return deliver(sum, thresholds, delivery);
+    return sum;
+}
+
+int run_merge(const std::vector<std::string>& files, const Delivery& delivery) {
+    return deliver(delivery, files, [&](std::vector<Threshold>&) { return sum_of(files); });
 }
 
 }  // namespace

@@ -40,10 +40,16 @@ double mean_snapshot_bytes(const Traffic& traffic) {
            static_cast<double>(std::max<std::uint64_t>(traffic.snapshots, 1));
 }
 
-std::string plain_line(const Progress& progress) {
+std::string served_text(const Sample& sample, const Plan& plan) {
+    const std::string players = fmt::format("{} of {} players", sample.clients, plan.clients);
+    if (plan.spectators == 0) return players;
+    return fmt::format("{}, {} of {} spectators", players, sample.spectators, plan.spectators);
+}
+
+std::string plain_line(const Progress& progress, const Plan& plan) {
     const Traffic& traffic = progress.recent.traffic;
-    std::string line = fmt::format("{} {:3.0f} s: {} clients, ", name_of(progress.stretch),
-                                   progress.seconds, progress.recent.clients);
+    std::string line = fmt::format("{} {:3.0f} s: {}, ", name_of(progress.stretch),
+                                   progress.seconds, served_text(progress.recent, plan));
     line += traffic.snapshots == 0
                 ? "no snapshots"
                 : fmt::format("{:.1f}% of snapshots, {:.0f} B each", 100 * traffic.received_ratio(),
@@ -68,7 +74,7 @@ void LiveView::show(const Progress& progress) {
     if (terminal_columns() == 0) {
         // A long test must not bury a log.
         ++shown_;
-        if (shown_ <= 30 || shown_ % 10 == 0) say(plain_line(progress));
+        if (shown_ <= 30 || shown_ % 10 == 0) say(plain_line(progress, plan_));
         return;
     }
     latencies_.push_back(progress.recent.traffic.input_latency.quantile_ms(0.99));
@@ -103,9 +109,9 @@ std::vector<std::string> LiveView::panel(const Progress& progress) const {
     } else {
         row("measuring", fmt::format("{:.0f} s, until Ctrl-C", progress.seconds));
     }
-    row("clients", fmt::format("{} of {}, {} failed to join, {} lost, {} resumed", recent.clients,
-                               plan_.bots(), incidents.join_failures, incidents.disconnects,
-                               incidents.resumes));
+    row("clients",
+        fmt::format("{}, {} failed to join, {} lost, {} resumed", served_text(recent, plan_),
+                    incidents.join_failures, incidents.disconnects, incidents.resumes));
     row("snapshots",
         traffic.snapshots == 0
             ? "none"

@@ -51,6 +51,11 @@ Duration thread_cpu_time() {
     return std::chrono::seconds{time.tv_sec} + Duration{time.tv_nsec};
 }
 
+double unix_seconds() {
+    const auto now = std::chrono::system_clock::now();
+    return std::chrono::duration<double>(now.time_since_epoch()).count();
+}
+
 std::int64_t raise_socket_limit() {
     constexpr rlim_t enough = 1 << 20;
     constexpr std::int64_t other_files = 32;

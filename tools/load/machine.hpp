@@ -23,6 +23,7 @@ struct Machine {
 
 Machine this_machine();
 Duration thread_cpu_time();
+double unix_seconds();
 
 // Raises the limit on open files as far as is allowed, and returns how many sockets then fit.
 std::int64_t raise_socket_limit();

@@ -52,6 +52,27 @@ void add_server_figures(std::vector<Figure>& figures, const std::vector<ServerUs
     add("server.tick_lateness_ms.p99", quantile(&ServerUsage::tick_lateness, 0.99));
 }
 
+// Those that mean the same for a second as for a whole test.
+void add_traffic_figures(std::vector<Figure>& figures, const Traffic& traffic) {
+    const double client_seconds = traffic.client_seconds();
+    figures.insert(
+        figures.end(),
+        {{"snapshots_received_ratio", traffic.received_ratio()},
+         {"snapshot_bytes_mean", quotient(traffic.snapshot_bytes, traffic.snapshots)},
+         {"inputs_on_time_ratio",
+          quotient(traffic.inputs_on_time, traffic.inputs_on_time + traffic.inputs_late)},
+         {"bytes_per_client_second.received", quotient(traffic.bytes_received, client_seconds)},
+         {"bytes_per_client_second.sent", quotient(traffic.bytes_sent, client_seconds)}});
+    add_percentiles(figures, "generator.lateness_ms", traffic.generator_lateness);
+    add_percentiles(figures, "input_latency_ms", traffic.input_latency);
+    add_percentiles(figures, "gap_ms", traffic.gap);
+}
+
+std::optional<double> value_in(const std::vector<Figure>& figures, std::string_view name) {
+    const auto found = std::ranges::find(figures, name, &Figure::name);
+    return found == figures.end() ? std::nullopt : found->value;
+}
+
 // Whether, for at least half of the shortest one's time, all generators measured at once.
 bool ran_together(const std::vector<Generator>& generators) {
     double last_start = generators.front().measured_from_unix;
@@ -79,7 +100,11 @@ void Report::merge(const Report& other) {
         generators.push_back(generator);
     }
     traffic.add(other.traffic);
-    incidents.add(other.incidents);
+    const double start_unix = std::min(timeline.start_unix, other.timeline.start_unix);
+    Incidents theirs = other.incidents;
+    for (Event& event : theirs.events) event.at_seconds += other.timeline.start_unix - start_unix;
+    for (Event& event : incidents.events) event.at_seconds += timeline.start_unix - start_unix;
+    incidents.add(theirs);
     timeline.merge(other.timeline);
     trials.clear();
     // One URL can mean another server on each generator. Figures are of the worst, never sums, so
@@ -91,7 +116,25 @@ bool Report::generator_limited() const {
     return std::ranges::any_of(generators, &Generator::is_the_limit);
 }
 
-std::int64_t Report::capacity() const {
+std::uint64_t Report::planned_clients() const {
+    std::uint64_t sum = 0;
+    for (const Generator& generator : generators) sum += generator.clients;
+    return sum;
+}
+
+std::uint64_t Report::planned_spectators() const {
+    std::uint64_t sum = 0;
+    for (const Generator& generator : generators) sum += generator.spectators;
+    return sum;
+}
+
+double Report::measured_from_seconds() const {
+    const double latest = worst_of(generators, &Generator::measured_from_unix).value_or(0);
+    return std::max(0.0, latest - timeline.start_unix);
+}
+
+std::optional<std::int64_t> Report::capacity() const {
+    if (!generators.front().error.empty()) return std::nullopt;
     std::int64_t most = 0;
     for (const Trial& trial : trials) {
         if (trial.failure.empty()) most = std::max(most, trial.clients);
@@ -102,16 +145,21 @@ std::int64_t Report::capacity() const {
 std::vector<Figure> figures_of(const Report& report) {
     const Traffic& traffic = report.traffic;
     const Incidents& incidents = report.incidents;
-    double planned = 0;
-    for (const Generator& generator : report.generators)
-        planned += static_cast<double>(generator.clients);
-    const auto count = [](std::uint64_t value) { return static_cast<double>(value); };
-    const double client_seconds = traffic.client_seconds();
+    const auto count = [](auto value) { return static_cast<double>(value); };
+    const bool predicted = std::ranges::any_of(
+        report.generators, [](const Generator& one) { return one.settings.contains("predict"); });
+    const auto failures = std::ranges::count_if(report.generators, [](const Generator& one) {
+        return !one.error.empty() || !one.failure.empty();
+    });
 
     std::vector<Figure> figures{
         {"duration_seconds", worst_of(report.generators, &Generator::measured_seconds)},
-        {"clients", planned},
+        {"clients", count(report.planned_clients())},
         {"clients_connected", count(incidents.connected)},
+        {"players", count(report.planned_clients() - report.planned_spectators())},
+        {"players_connected", count(incidents.connected - incidents.spectators_connected)},
+        {"spectators", count(report.planned_spectators())},
+        {"spectators_connected", count(incidents.spectators_connected)},
         {"join_failures", count(incidents.join_failures)},
         {"rejoins", count(incidents.rejoins)},
         {"disconnects", count(incidents.disconnects)},
@@ -119,28 +167,44 @@ std::vector<Figure> figures_of(const Report& report) {
         {"mismatches", count(incidents.mismatches)},
         {"malformed", count(incidents.malformed)},
         {"snapshots_received", count(traffic.snapshots)},
-        {"snapshots_received_ratio", traffic.received_ratio()},
-        {"snapshot_bytes_mean", quotient(traffic.snapshot_bytes, traffic.snapshots)},
-        {"max_gap_ms", traffic.gap.max_ms()},
-        {"inputs_on_time_ratio",
-         quotient(traffic.inputs_on_time, traffic.inputs_on_time + traffic.inputs_late)},
-        {"corrections", count(traffic.corrections)},
-        {"bytes_per_client_second.received", quotient(traffic.bytes_received, client_seconds)},
-        {"bytes_per_client_second.sent", quotient(traffic.bytes_sent, client_seconds)},
+        {"max_gap_ms", std::max(traffic.gap.max_ms(), count(incidents.longest_outage_us) / 1000)},
+        {"corrections", predicted ? std::optional{count(traffic.corrections)} : std::nullopt},
         {"generator.cpu_percent", worst_of(report.generators, &Generator::cpu_percent)},
+        {"generator.failures", count(failures)},
     };
-    add_percentiles(figures, "generator.lateness_ms", traffic.generator_lateness);
-    add_percentiles(figures, "input_latency_ms", traffic.input_latency);
-    add_percentiles(figures, "gap_ms", traffic.gap);
+    add_traffic_figures(figures, traffic);
     add_percentiles(figures, "join_ms", incidents.join_time);
     add_server_figures(figures, report.servers);
     return figures;
 }
 
 std::optional<double> figure_of(const Report& report, std::string_view name) {
-    const std::vector<Figure> figures = figures_of(report);
-    const auto found = std::ranges::find(figures, name, &Figure::name);
-    return found == figures.end() ? std::nullopt : found->value;
+    return value_in(figures_of(report), name);
+}
+
+std::optional<double> figure_of(const Sample& sample, std::string_view name) {
+    if (sample.traffic.client_us == 0) return std::nullopt;
+    std::vector<Figure> figures{{"max_gap_ms", sample.traffic.gap.max_ms()},
+                                {"corrections", static_cast<double>(sample.traffic.corrections)},
+                                {"generator.cpu_percent", sample.generator_cpu_percent}};
+    if (sample.server_resident_mib > 0) {
+        figures.insert(figures.end(),
+                       {{"server.cpu_percent", sample.server_cpu_percent},
+                        {"server.resident_mib", sample.server_resident_mib},
+                        {"server.tick_ms.p99", sample.server_tick_p99_ms},
+                        {"server.tick_lateness_ms.p99", sample.server_lateness_p99_ms}});
+    }
+    add_traffic_figures(figures, sample.traffic);
+    return value_in(figures, name);
+}
+
+std::map<std::string, double> own_figures(const Report& report) {
+    std::map<std::string, double> figures;
+    for (const char* name : {"clients_connected", "disconnects", "snapshots_received_ratio",
+                             "max_gap_ms", "input_latency_ms.p99"}) {
+        if (const std::optional<double> value = figure_of(report, name)) figures[name] = *value;
+    }
+    return figures;
 }
 
 std::vector<std::string> caveats_of(const Report& report) {
@@ -169,7 +233,7 @@ std::vector<std::string> caveats_of(const Report& report) {
             "The server limits what one address may do, and all bots share one. Start it with a "
             "higher --max-clients-per-address and --handshakes-per-address.");
     }
-    if (report.generators.size() > 1 && !ran_together(report.generators)) {
+    if (report.is_merged() && !ran_together(report.generators)) {
         caveats.emplace_back(
             "By their clocks these generators did not run at the same time, so the server never "
             "held the sum of their clients.");

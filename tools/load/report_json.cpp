@@ -3,16 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "tools/load/cause.hpp"
+
 namespace tickline::load {
 namespace {
 
 using Json = nlohmann::json;
+
+// In the order of Event::Kind.
+constexpr std::array<std::string_view, 6> event_kinds{"outage",     "stall", "refused",
+                                                      "not_joined", "lost",  "mismatch"};
 
 // Each struct's fields are listed once, for both directions.
 void stored_fields(Machine& it, auto& visit) {
@@ -34,6 +41,19 @@ void stored_fields(Generator& it, auto& visit) {
     visit("interrupted", it.interrupted);
     visit("cpu_percent", it.cpu_percent);
     visit("lateness_p99_ms", it.lateness_p99_ms);
+    visit("spectators", it.spectators);
+    visit("figures", it.figures);
+    visit("error", it.error);
+    visit("failure", it.failure);
+}
+
+void stored_fields(Event& it, auto& visit) {
+    visit("kind", it.kind);
+    visit("detail", it.detail);
+    visit("at_seconds", it.at_seconds);
+    visit("clients", it.clients);
+    visit("seconds", it.seconds);
+    visit("unended", it.unended);
 }
 
 void stored_fields(Traffic& it, auto& visit) {
@@ -43,6 +63,8 @@ void stored_fields(Traffic& it, auto& visit) {
 void stored_fields(Incidents& it, auto& visit) {
     Incidents::each([&](const char* name, auto member) { visit(name, it.*member); });
     visit("reasons", it.reasons);
+    visit("longest_outage_us", it.longest_outage_us);
+    visit("events", it.events);
 }
 
 void stored_fields(ServerUsage& it, auto& visit) {
@@ -60,6 +82,7 @@ void stored_fields(Sample& it, auto& visit) {
     visit("seconds", it.seconds);
     visit("traffic", it.traffic);
     visit("clients", it.clients);
+    visit("spectators", it.spectators);
     Sample::each_gauge([&](const char* name, auto gauge) { visit(name, it.*gauge); });
 }
 
@@ -97,6 +120,7 @@ struct JsonWriter {
         for (T& item : items) array.push_back(write(item));
         return array;
     }
+    static Json write(Event::Kind& kind) { return event_kinds.at(static_cast<std::size_t>(kind)); }
     static Json write(Histogram& histogram) {
         Json pairs = Json::array();
         for (const auto& [us, count] : histogram.buckets())
@@ -134,6 +158,11 @@ struct JsonReader {
     static void read(const Json& json, std::vector<T>& items) {
         for (const Json& item : json) read(item, items.emplace_back());
     }
+    static void read(const Json& json, Event::Kind& kind) {
+        const auto* found = std::ranges::find(event_kinds, json.get<std::string>());
+        require_in_report(found != event_kinds.end(), "an event is of an unknown kind");
+        kind = static_cast<Event::Kind>(found - event_kinds.begin());
+    }
     static void read(const Json& json, Histogram& histogram) {
         for (const Json& pair : json) {
             Histogram::Bucket bucket;
@@ -165,7 +194,32 @@ Json capacity_json(const Report& report) {
                           {"failure", trial.failure},
                           {"generator_limited", trial.generator_limited}});
     }
-    return {{"clients", report.capacity()}, {"trials", trials}};
+    const std::optional<std::int64_t> capacity = report.capacity();
+    return {{"clients", capacity ? Json(*capacity) : Json()}, {"trials", trials}};
+}
+
+// Release 0.1.0 wrote none of these, and kept a run's failure only among its thresholds.
+void add_later_fields(Json& json) {
+    if (json.contains("summary")) return;
+    std::string failure;
+    for (const Json& verdict : json.at("thresholds")) {
+        if (verdict.at("met").get<bool>() || !failure.empty()) continue;
+        failure = fmt::format("The rule {} failed.", verdict.at("threshold").get<std::string>());
+    }
+    Json& generators = json.at("generators");
+    for (Json& generator : generators) {
+        generator.update({{"spectators", 0U},
+                          {"figures", Json::object()},
+                          {"error", ""},
+                          {"failure", generators.size() == 1 ? failure : ""}});
+    }
+    Json& raw = json.at("raw");
+    raw.at("incidents")
+        .update({{"spectators_connected", 0U},
+                 {"spectators_lost", 0U},
+                 {"longest_outage_us", 0U},
+                 {"events", Json::array()}});
+    for (Json& sample : raw.at("timeline").at("samples")) sample["spectators"] = 0U;
 }
 
 }  // namespace
@@ -174,6 +228,9 @@ std::string report_to_json(const Report& report, const std::vector<Verdict>& ver
     Report copy = report;  // stored_fields is shared with the reader, so it takes nothing const.
     Json json = {{"report_version", report_version},
                  {"passed", all_met(verdicts)},
+                 {"summary", headline_of(report, verdicts)},
+                 {"merged", report.is_merged()},
+                 {"events", Json::array()},
                  {"generator_limited", report.generator_limited()},
                  {"caveats", caveats_of(report)},
                  {"failure_reasons", report.incidents.reasons},
@@ -185,6 +242,10 @@ std::string report_to_json(const Report& report, const std::vector<Verdict>& ver
     }
     if (report.servers.empty()) json["server"] = nullptr;
     if (!report.trials.empty()) json["capacity"] = capacity_json(report);
+    for (const Event& event : report.incidents.events) {
+        json["events"].push_back(
+            {{"at_seconds", figure_json(event.at_seconds)}, {"text", describe(event, report)}});
+    }
     for (const Verdict& verdict : verdicts) {
         json["thresholds"].push_back({{"threshold", verdict.threshold.text()},
                                       {"value", figure_json(verdict.value)},
@@ -206,17 +267,20 @@ Report report_from_json(std::string_view text) {
     };
     Report report;
     try {
-        const Json json = Json::parse(text, limit_depth);
+        Json json = Json::parse(text, limit_depth);
         require_in_report(json.contains("report_version"), "it has no report_version");
         if (json.at("report_version") != report_version) {
             throw std::runtime_error(
                 fmt::format("it is a report of version {}, and this program reads {}",
                             json.at("report_version").dump(), report_version));
         }
+        add_later_fields(json);
         JsonReader::read(json.at("generators"), report.generators);
         require_in_report(
             json.at("raw").at("timeline").at("samples").size() <= Timeline::max_samples,
             "its timeline is too long");
+        require_in_report(json.at("raw").at("incidents").at("events").size() <= max_events,
+                          "it has too many events");
         JsonReader::read(json.at("raw"), report);
     } catch (const Json::exception& error) {
         const std::string_view what = error.what();
@@ -225,6 +289,7 @@ Report report_from_json(std::string_view text) {
     const auto step = static_cast<std::uint64_t>(report.timeline.step_seconds);
     require_in_report(std::has_single_bit(step) && step < (1U << 31), "its step is out of range");
     require_in_report(!report.generators.empty(), "it names no generator");
+    if (!report.is_merged()) report.generators.front().figures = own_figures(report);
     return report;
 }
 

@@ -16,10 +16,6 @@ namespace {
 
 constexpr Duration harvest_interval = std::chrono::milliseconds{50};
 
-double unix_seconds() {
-    return to_seconds(std::chrono::system_clock::now().time_since_epoch());
-}
-
 double busiest_percent(const std::vector<Duration>& cpu_by_thread, double seconds) {
     return seconds > 0 ? 100 * to_seconds(std::ranges::max(cpu_by_thread)) / seconds : 0;
 }
@@ -49,7 +45,7 @@ public:
             return std::cmp_greater_equal(incidents.connected + incidents.join_failures,
                                           plan_.bots());
         });
-        if (!stop_) {
+        if (!must_end()) {
             view_.say(fmt::format("{} of {} clients joined in {:.1f} s", incidents.connected,
                                   plan_.bots(), to_seconds(Time::clock::now() - shared_.start)));
         }
@@ -61,9 +57,10 @@ public:
                             .machine = this_machine(),
                             .settings = settings_of(plan_),
                             .clients = static_cast<std::uint64_t>(plan_.bots()),
+                            .spectators = static_cast<std::uint64_t>(plan_.spectators),
                             .measured_from_unix = unix_seconds()};
         const bool endless = plan_.duration_seconds == 0;
-        if (!stop_) {
+        if (!must_end() && !all_lost()) {
             view_.say(endless ? "measuring until Ctrl-C"
                               : fmt::format("measuring for {} s", plan_.duration_seconds));
         }
@@ -73,19 +70,30 @@ public:
         generator.cpu_percent = busiest_percent(measured_cpu_, generator.measured_seconds);
         dismiss_bots();
         generator.lateness_p99_ms = report_.traffic.generator_lateness.quantile_ms(0.99);
+        if (!error_.empty()) {
+            generator.error =
+                fmt::format("The test {}: {}",
+                            generator.measured_seconds == 0
+                                ? "could not start"
+                                : fmt::format("broke off at {:.1f} s",
+                                              to_seconds(sample_began_ - shared_.start)),
+                            error_);
+        }
         report_.generators = {generator};
         report_.servers = watch_.measured();
+        report_.generators.front().figures = own_figures(report_);
         return std::move(report_);
     }
 
 private:
+    [[nodiscard]] bool must_end() const { return stop_ || !error_.empty(); }
     static Time in_seconds(double seconds) { return Time::clock::now() + from_seconds(seconds); }
 
     // Runs one stretch to its end, and returns how long that took.
     double pass(Stretch stretch, Time end, const auto& is_over) {
         const Time began = Time::clock::now();
         Time now = began;
-        const auto goes_on = [&] { return now < end && !stop_ && !is_over(); };
+        const auto goes_on = [&] { return now < end && !must_end() && !is_over(); };
         while (goes_on()) {
             std::this_thread::sleep_until(std::min(now + harvest_interval, end));
             harvest(stretch);
@@ -104,10 +112,12 @@ private:
 
     void harvest(Stretch stretch) {
         for (std::size_t thread = 0; thread < swarms_.size(); ++thread) {
-            const auto [tally, cpu] = swarms_[thread].harvest();
+            const auto [tally, cpu, error] = swarms_[thread].harvest();
+            if (error_.empty()) error_ = error;
             for (const auto& [reason, count] : tally.incidents.reasons) {
                 const auto& known = report_.incidents.reasons;
-                if (!known.contains(reason) && known.size() < Incidents::max_reasons) {
+                if (error_.empty() && !known.contains(reason) &&
+                    known.size() < Incidents::max_reasons) {
                     view_.say("a client failed: " + reason);
                 }
             }
@@ -123,12 +133,13 @@ private:
     Sample close_sample(Stretch stretch, Time now) {
         Sample sample = std::exchange(sample_, {});
         sample.seconds = to_seconds(now - sample_began_);
-        const Incidents& incidents = report_.incidents;
-        sample.clients = incidents.connected - std::min(incidents.connected, incidents.disconnects);
+        sample.clients = shared_.served_players;
+        sample.spectators = shared_.served_spectators;
         sample.generator_cpu_percent = busiest_percent(sample_cpu_, sample.seconds);
         watch_.read(sample, stretch == Stretch::measuring);
-        // Over a moment, CPU times say more about when they were read than about the load.
-        if (sample.seconds < 0.25) sample.generator_cpu_percent = sample.server_cpu_percent = 0;
+        if (sample.seconds < Sample::min_seconds) {
+            sample.generator_cpu_percent = sample.server_cpu_percent = 0;
+        }
         report_.timeline.record(to_seconds(sample_began_ - shared_.start), sample);
         std::ranges::fill(sample_cpu_, Duration{});
         sample_began_ = now;
@@ -142,8 +153,16 @@ private:
             const Tally rest = swarm.harvest().tally;
             report_.incidents.add(rest.incidents);
             // The waits that never ended.
-            report_.traffic.gap.add(rest.traffic.gap);
-            report_.traffic.input_latency.add(rest.traffic.input_latency);
+            const auto add_waits = [&](Traffic& traffic) {
+                traffic.gap.add(rest.traffic.gap);
+                traffic.input_latency.add(rest.traffic.input_latency);
+            };
+            add_waits(report_.traffic);
+            std::vector<Sample>& samples = report_.timeline.samples;
+            const auto shown =
+                std::find_if(samples.rbegin(), samples.rend(),
+                             [](const Sample& one) { return one.seconds >= Sample::min_seconds; });
+            if (shown != samples.rend()) add_waits(shown->traffic);
         }
     }
 
@@ -156,6 +175,7 @@ private:
     std::deque<Swarm> swarms_;
 
     Report report_;
+    std::string error_;
     Sample sample_;
     Time sample_began_;
     std::vector<Duration> sample_cpu_;

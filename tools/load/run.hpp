@@ -8,8 +8,9 @@
 
 namespace tickline::load {
 
-// Joins the bots, measures for the plan's duration or until `stop`, and lets them leave. Throws
-// std::runtime_error if there is nothing to measure, as when a server is down or refuses.
+// Joins the bots, measures for the plan's duration or until `stop`, and lets them leave. If it
+// cannot go on, as when a server is down or refuses, the report's generator has the error. Throws
+// std::runtime_error if it cannot even try, as when a file or a metrics address cannot be read.
 Report run_test(const Plan& plan, const Games& games, const std::atomic<bool>& stop);
 
 }  // namespace tickline::load

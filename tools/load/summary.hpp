@@ -15,9 +15,11 @@ struct Row {
 };
 
 std::vector<Row> result_rows(const Report& report);
-std::vector<Row> setup_rows(const Generator& generator);
+std::vector<Row> event_rows(const Report& report);
+// In a merge these begin with how that generator fared.
+std::vector<Row> generator_rows(const Report& report, const Generator& generator);
+std::string merge_sentence(const Report& report);
 std::string describe(const Trial& trial);
-std::string capacity_sentence(const Report& report);
 
 std::string summary_of(const Report& report, const std::vector<Verdict>& verdicts);
 

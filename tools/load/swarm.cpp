@@ -1,6 +1,7 @@
 #include "tools/load/swarm.hpp"
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 #include "tools/load/machine.hpp"
@@ -32,7 +33,6 @@ void Swarm::wait() {
 
 Swarm::Harvest Swarm::harvest() {
     const std::scoped_lock lock{mutex_};
-    if (failure_) std::rethrow_exception(failure_);
     return std::exchange(published_, {});
 }
 
@@ -40,10 +40,11 @@ void Swarm::run() {
     try {
         play();
         depart();
-    } catch (const std::exception&) {
+    } catch (const std::exception& error) {
         users_.clear();
+        publish();
         const std::scoped_lock lock{mutex_};
-        failure_ = std::current_exception();
+        published_.error = error.what();
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <deque>
-#include <exception>
 #include <mutex>
 #include <thread>
 
@@ -17,6 +16,7 @@ public:
     struct Harvest {
         Tally tally;
         Duration cpu{};
+        std::string error;  // What ended the thread, if the test cannot go on.
     };
 
     // Takes every bot whose index leaves `thread` when divided by the plan's threads, and starts.
@@ -25,7 +25,7 @@ public:
     Swarm& operator=(const Swarm&) = delete;
     ~Swarm();
 
-    // What has been counted since the last call, up to a tick ago. Rethrows what ended the thread.
+    // What has been counted since the last call, up to a tick ago.
     Harvest harvest();
     void start_churn() { churning_ = true; }
     void ask_to_stop() { stopping_ = true; }
@@ -60,7 +60,6 @@ private:
     std::atomic<bool> stopping_ = false;
     std::mutex mutex_;
     Harvest published_;
-    std::exception_ptr failure_;
     std::thread thread_;
 };
 

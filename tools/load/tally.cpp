@@ -28,6 +28,8 @@ double Traffic::received_ratio() const {
 void Incidents::add(const Incidents& other) {
     each([&](const char*, auto member) { add_to(this->*member, other.*member); });
     for (const auto& [reason, count] : other.reasons) explain(reason, count);
+    for (const Event& event : other.events) add_event(events, event);
+    longest_outage_us = std::max(longest_outage_us, other.longest_outage_us);
 }
 
 void Incidents::explain(const std::string& reason, std::uint64_t count) {

@@ -7,6 +7,7 @@
 #include <map>
 #include <string>
 
+#include "tools/load/event.hpp"
 #include "tools/load/histogram.hpp"
 
 namespace tickline::load {
@@ -66,8 +67,12 @@ struct Incidents {
     std::uint64_t resumes = 0;
     std::uint64_t mismatches = 0;
     std::uint64_t malformed = 0;
+    std::uint64_t spectators_connected = 0;  // Among those connected.
+    std::uint64_t spectators_lost = 0;       // Among the disconnects.
+    std::uint64_t longest_outage_us = 0;
     Histogram join_time;
     std::map<std::string, std::uint64_t> reasons;  // Of the join failures and the disconnects.
+    std::vector<Event> events;
 
     static void each(auto&& visit) {
         visit("connected", &Incidents::connected);
@@ -77,6 +82,8 @@ struct Incidents {
         visit("resumes", &Incidents::resumes);
         visit("mismatches", &Incidents::mismatches);
         visit("malformed", &Incidents::malformed);
+        visit("spectators_connected", &Incidents::spectators_connected);
+        visit("spectators_lost", &Incidents::spectators_lost);
         visit("join_time", &Incidents::join_time);
     }
     void add(const Incidents& other);

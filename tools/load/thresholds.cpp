@@ -9,15 +9,12 @@
 #include "base/cli/command.hpp"
 
 namespace tickline::load {
-namespace {
 
-bool is_within(double value, const Threshold& threshold) {
-    if (value < threshold.bound) return threshold.comparison.starts_with('<');
-    if (value > threshold.bound) return threshold.comparison.starts_with('>');
-    return threshold.comparison.ends_with('=');
+bool Threshold::allows(double value) const {
+    if (value < bound) return comparison.starts_with('<');
+    if (value > bound) return comparison.starts_with('>');
+    return comparison.ends_with('=');
 }
-
-}  // namespace
 
 std::string Threshold::text() const {
     return fmt::format("{} {} {}", figure, comparison, bound);
@@ -43,11 +40,15 @@ Threshold parse_threshold(std::string_view text) {
             text));
     }
     std::string known;
-    for (const Figure& figure : figures_of({})) {
+    for (const Figure& figure : figures_of(Report{})) {
         if (figure.name == threshold.figure) return threshold;
         known += (known.empty() ? "" : ", ") + figure.name;
     }
     throw UsageError(fmt::format("--threshold '{}' names no figure. These exist: {}", text, known));
+}
+
+std::string no_outage_rule() {
+    return fmt::format("max_gap_ms<={}", 1000 * outage_seconds);
 }
 
 void add_defaults(std::vector<Threshold>& thresholds, const std::vector<std::string>& defaults) {
@@ -68,7 +69,7 @@ std::vector<Verdict> judge(const Report& report, const std::vector<Threshold>& t
     verdicts.reserve(thresholds.size());
     for (const Threshold& threshold : thresholds) {
         const std::optional<double> value = figure_of(report, threshold.figure);
-        verdicts.push_back({threshold, value, value && is_within(*value, threshold)});
+        verdicts.push_back({threshold, value, value && threshold.allows(*value)});
     }
     return verdicts;
 }

@@ -14,10 +14,13 @@ struct Threshold {
     double bound = 0;
 
     [[nodiscard]] std::string text() const;
+    [[nodiscard]] bool allows(double value) const;
 };
 
 // Throws UsageError.
 Threshold parse_threshold(std::string_view text);
+
+std::string no_outage_rule();
 
 // Appends each default whose figure has no threshold yet.
 void add_defaults(std::vector<Threshold>& thresholds, const std::vector<std::string>& defaults);

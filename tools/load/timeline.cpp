@@ -7,8 +7,11 @@ namespace tickline::load {
 namespace {
 
 void join_samples(Sample& into, const Sample& other, double seconds) {
+    if (other.seconds == 0) return;
+    const bool first = into.seconds == 0;
     into.seconds = seconds;
-    into.clients = std::max(into.clients, other.clients);
+    into.clients = first ? other.clients : std::min(into.clients, other.clients);
+    into.spectators = first ? other.spectators : std::min(into.spectators, other.spectators);
     into.traffic.add(other.traffic);
     Sample::each_gauge(
         [&](const char*, auto gauge) { into.*gauge = std::max(into.*gauge, other.*gauge); });
@@ -50,8 +53,10 @@ void Timeline::merge(Timeline other) {
     for (std::size_t i = 0; i < other.samples.size(); ++i) {
         Sample& into = samples[offset() + i];
         const std::uint64_t clients = into.clients + other.samples[i].clients;
+        const std::uint64_t spectators = into.spectators + other.samples[i].spectators;
         join_samples(into, other.samples[i], std::max(into.seconds, other.samples[i].seconds));
         into.clients = clients;
+        into.spectators = spectators;
     }
 }
 

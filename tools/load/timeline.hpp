@@ -10,9 +10,14 @@ namespace tickline::load {
 // One stretch of a test. Where stretches, servers or generators are joined, a gauge keeps the
 // worst.
 struct Sample {
+    // Over less, rates and CPU times say more about when they were read than about the load.
+    static constexpr double min_seconds = 0.25;
+
     double seconds = 0;  // 0 where no generator ran.
     Traffic traffic = {};
-    std::uint64_t clients = 0;  // At its end. Those of several generators add up.
+    // Those that were getting snapshots at its end. Those of several generators add up.
+    std::uint64_t clients = 0;  // Players.
+    std::uint64_t spectators = 0;
     double generator_cpu_percent = 0;
     double server_cpu_percent = 0;
     double server_resident_mib = 0;

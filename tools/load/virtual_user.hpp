@@ -19,6 +19,9 @@ struct Shared {
     std::uint32_t run = 0;
     Time start;
     std::atomic<std::int64_t> settled = 0;  // Bots whose first join has succeeded or failed.
+    // Those that are getting snapshots.
+    std::atomic<std::uint64_t> served_players = 0;
+    std::atomic<std::uint64_t> served_spectators = 0;
 };
 
 // One bot's life: it joins, plays, counts what it sees, and is replaced when churn picks it.
@@ -49,8 +52,13 @@ private:
     void while_joining(Time now);
     void while_playing(Time now);
     void count_traffic();
+    void check_prediction(const ClientRoom& session) const;
+    void set_served(bool served);
+    void end_wait(bool answered);
+    void note(Event::Kind kind, const std::string& reason);
     void fail_to_join(const std::string& reason);
     void lose(const std::string& reason, Time now);
+    void stop_playing();
     void leave(Time now);
     void enter(Phase phase, Time now);
 
@@ -58,10 +66,12 @@ private:
     Tally& tally_;
     Phase phase_ = Phase::waiting;
     bool has_played_ = false;
+    bool served_ = false;
     std::uint32_t session_serial_ = 0;
     Time due_ = never;
     Time polled_;
     Time heard_;
+    Duration longest_unpolled_{};  // Since then.
     LatencyMeter latency_;
     std::optional<UdpClient> link_;
     Pilot pilot_;

@@ -32,6 +32,9 @@ TEST_CASE("the JSON report has the documented keys") {
 TEST_CASE("a report survives being written and read") {
     Report report = sample_report("a", 16, 50);
     report.incidents.explain("the room is full");
+    report.incidents.events = {{Event::Kind::lost, "kicked", 2.5}};
+    report.generators[0].failure = "It failed.";
+    report.generators[0].figures = own_figures(report);
     report.servers = {
         {.url = "http://a/metrics",
          .seconds = 10,
@@ -113,6 +116,7 @@ TEST_CASE("names and reasons stay text on the page and in the terminal") {
     report.generators[0].settings["room"] = hostile;
     report.generators[0].cpu_percent = 95;
     report.incidents.explain(hostile);
+    report.incidents.events = {{Event::Kind::refused, hostile}};
     report.trials = {{16, hostile}};
     const std::string page = report_to_html(report, {});
     CHECK_THAT(page, !ContainsSubstring("<script") && ContainsSubstring("&#60;script&#62;"));
