@@ -13,6 +13,13 @@ constexpr std::int64_t reply_burst = 2048;
 constexpr std::int64_t agreement_burst = 8;  // The most that one advance() can delay a tick by.
 constexpr std::int64_t source_burst_seconds = 4;
 constexpr std::size_t source_buckets = 4096;
+constexpr std::size_t modest_backlog = 4;
+
+auto draw_cookie_key(Entropy& entropy) {
+    std::array<std::uint8_t, crypto_shorthash_siphashx24_KEYBYTES> key{};
+    entropy.fill(key);
+    return key;
+}
 
 bool same_cookie(const Cookie& a, const Cookie& b) {
     return crypto_verify_16(a.data(), b.data()) == 0;
@@ -28,16 +35,37 @@ bool Budget::take(Time now, std::uint32_t per_second, std::int64_t burst) {
     return true;
 }
 
+SourceBudgets::SourceBudgets(Entropy& entropy) : buckets_(source_buckets) {
+    entropy.fill(key_);
+}
+
+bool SourceBudgets::take(const Ip& ip, Time now, std::uint32_t per_second) {
+    const Ip source = ip.source();
+    std::array<std::uint8_t, crypto_shorthash_BYTES> hash{};
+    crypto_shorthash(hash.data(), source.bytes.data(), source.bytes.size(), key_.data());
+    const auto indices = std::bit_cast<std::array<std::uint16_t, 4>>(hash);
+    const auto bucket = [&](std::uint16_t index) -> Budget& {
+        return buckets_[index % source_buckets];
+    };
+    const auto spent_until = [&](std::uint16_t index) { return bucket(index).next_token(); };
+
+    Budget fullest = bucket(std::ranges::min(indices, {}, spent_until));
+    if (!fullest.take(now, per_second, source_burst_seconds * per_second)) return false;
+    for (const std::uint16_t index : indices) {
+        if (spent_until(index) < fullest.next_token()) bucket(index) = fullest;
+    }
+    return true;
+}
+
 Gate::Gate(const AcceptorOptions& options, Entropy entropy, Outlet& outlet)
     : key_(options.key),
       limits_(options.limits),
       ciphers_(cipher_offer(options.offer_aes)),
       entropy_(entropy),
       outlet_(outlet),
-      sources_(source_buckets) {
-    entropy_.fill(cookie_key_);
-    entropy_.fill(source_key_);
-}
+      cookie_key_(draw_cookie_key(entropy_)),
+      replies_by_source_(entropy_),
+      agreements_by_source_(replies_by_source_) {}
 
 void Gate::receive(const Datagram& datagram) {
     const auto start = read_as<HelloStart>(datagram.bytes);
@@ -74,9 +102,25 @@ void Gate::receive_proven(const Hello& hello, const Route& route) {
         if (const auto& answer = known->second.answer) reply(bytes_of(*answer), route);
         return;
     }
-    if (waiting_.size() >= limits_.max_waiting) return outlet_.stats.count(Drop::handshake_budget);
-    if (!source_may_handshake(route.remote.ip)) return outlet_.stats.count(Drop::source_budget);
-    waiting_.push_back(handshakes_.emplace(name, Handshake{route, hello.ciphers}).first);
+    const Ip& ip = route.remote.ip;
+    if (!has_place_for(ip.source())) return outlet_.stats.count(Drop::handshake_budget);
+    if (!(limits_.exempt_loopback && ip.is_loopback()) &&
+        !agreements_by_source_.take(ip, outlet_.now, limits_.per_source_per_second)) {
+        return outlet_.stats.count(Drop::source_budget);
+    }
+    Backlog& backlog = backlogs_[ip.source()];
+    ++backlog.size;
+    backlog.last_round = std::max(backlog.last_round, round_) + 1;
+    waiting_.emplace(backlog.last_round,
+                     handshakes_.emplace(name, Handshake{route, hello.ciphers}).first);
+}
+
+// The second half of the queue is kept for sources that have few in it.
+bool Gate::has_place_for(const Ip& source) const {
+    if (waiting_.size() < limits_.max_waiting / 2) return true;
+    const auto backlog = backlogs_.find(source);
+    return waiting_.size() < limits_.max_waiting &&
+           (backlog == backlogs_.end() || backlog->second.size < modest_backlog);
 }
 
 bool Gate::take_turn() {
@@ -84,8 +128,10 @@ bool Gate::take_turn() {
 }
 
 std::optional<Gate::Admitted> Gate::admit_next(std::optional<ConnectionId> id) {
-    const Handshakes::iterator entry = waiting_.front();
-    waiting_.pop_front();
+    const Handshakes::iterator entry = waiting_.begin()->second;
+    round_ = waiting_.extract(waiting_.begin()).key();
+    const auto backlog = backlogs_.find(entry->first.first.ip.source());
+    if (--backlog->second.size == 0) backlogs_.erase(backlog);
     const PublicKey& ephemeral = entry->first.second;
     Handshake& handshake = entry->second;
 
@@ -118,6 +164,7 @@ void Gate::forget_expired() {
 void Gate::shut() {
     shut_ = true;
     waiting_.clear();
+    backlogs_.clear();
     answered_.clear();
     handshakes_.clear();
 }
@@ -127,9 +174,13 @@ Time Gate::deadline() const {
     return answered_.empty() ? never : answered_.back().first;
 }
 
-// No limit per source here: the address may be forged, and its real owner would be locked out.
+// A source past its share is not refused: the address may be forged, and its real owner would be
+// locked out.
 void Gate::reply(Bytes bytes, const Route& route) {
-    if (!replies_.take(outlet_.now, limits_.cookies_per_second, reply_burst)) {
+    const bool modest =
+        replies_by_source_.take(route.remote.ip, outlet_.now, limits_.per_source_per_second);
+    Budget& budget = modest ? modest_replies_ : other_replies_;
+    if (!budget.take(outlet_.now, (limits_.cookies_per_second + 1) / 2, reply_burst)) {
         return outlet_.stats.count(Drop::reply_budget);
     }
     outlet_.send(bytes, route);
@@ -146,16 +197,6 @@ Cookie Gate::cookie_for(const Hello& hello, Address from, std::int64_t period) c
     crypto_shorthash_siphashx24(cookie.data(), bytes_of(subject).data(), sizeof subject,
                                 cookie_key_.data());
     return cookie;
-}
-
-bool Gate::source_may_handshake(const Ip& ip) {
-    if (limits_.exempt_loopback && ip.is_loopback()) return true;
-    const Ip source = ip.source();
-    std::array<std::uint8_t, crypto_shorthash_BYTES> hash{};
-    crypto_shorthash(hash.data(), source.bytes.data(), source.bytes.size(), source_key_.data());
-    const std::uint32_t rate = limits_.per_source_per_second;
-    return sources_[std::bit_cast<std::uint64_t>(hash) % sources_.size()].take(
-        outlet_.now, rate, source_burst_seconds * rate);
 }
 
 }  // namespace tickline::channel

@@ -25,6 +25,19 @@ private:
     Time next_token_ = Time::min();
 };
 
+// A budget for each IPv4 address or IPv6 /64, in fixed memory. It is a count-min sketch: a source
+// is charged in several buckets and judged by its fullest, so it suffers for others only if it
+// shares them all.
+class SourceBudgets {
+public:
+    explicit SourceBudgets(Entropy& entropy);
+    bool take(const Ip& ip, Time now, std::uint32_t per_second);
+
+private:
+    std::array<std::uint8_t, crypto_shorthash_KEYBYTES> key_{};
+    std::vector<Budget> buckets_;
+};
+
 class Gate {
 public:
     struct Admitted {
@@ -38,7 +51,7 @@ public:
     void receive(const Datagram& datagram);
     // True if a hello waits and the budget has paid for it. admit_next() must follow.
     [[nodiscard]] bool take_turn();
-    // Agrees on keys with the hello that has waited longest, and answers it.
+    // Agrees on keys with the hello whose turn it is, and answers it.
     std::optional<Admitted> admit_next(std::optional<ConnectionId> id);
     void forget_expired();
     void shut();
@@ -51,13 +64,17 @@ private:
         std::uint8_t ciphers = 0;
         std::optional<Answer> answer{};
     };
+    struct Backlog {
+        std::size_t size = 0;
+        std::uint64_t last_round = 0;
+    };
     // Ordered, because strangers choose the keys and could aim them at a hash table.
     using Handshakes = std::map<std::pair<Address, PublicKey>, Handshake>;
 
     void receive_proven(const Hello& hello, const Route& route);
     void reply(Bytes bytes, const Route& route);
     [[nodiscard]] Cookie cookie_for(const Hello& hello, Address from, std::int64_t period) const;
-    [[nodiscard]] bool source_may_handshake(const Ip& ip);
+    [[nodiscard]] bool has_place_for(const Ip& source) const;
 
     KeyPair key_;
     HandshakeLimits limits_;
@@ -66,14 +83,19 @@ private:
     Outlet& outlet_;
     bool shut_ = false;
     std::array<std::uint8_t, crypto_shorthash_siphashx24_KEYBYTES> cookie_key_{};
-    std::array<std::uint8_t, crypto_shorthash_KEYBYTES> source_key_{};
 
-    Budget replies_;
+    // Sources that ask little have half of the replies to themselves.
+    Budget modest_replies_;
+    Budget other_replies_;
+    SourceBudgets replies_by_source_;
     Budget agreements_;
-    std::vector<Budget> sources_;  // By a keyed hash of the address; those that collide share.
+    SourceBudgets agreements_by_source_;
 
     Handshakes handshakes_;
-    std::deque<Handshakes::iterator> waiting_;
+    // By round. A source has one place in each, so a newcomer waits once for each other source.
+    std::multimap<std::uint64_t, Handshakes::iterator> waiting_;
+    std::map<Ip, Backlog> backlogs_;  // Of the sources that wait.
+    std::uint64_t round_ = 0;
     // Each is kept for as long as its cookie could be replayed.
     std::deque<std::pair<Time, Handshakes::iterator>> answered_;
 };

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "protocol/channel/gate.hpp"
 #include "tests/protocol/channel/heap.hpp"
 #include "tests/protocol/channel/rig.hpp"
 #include "tests/support/catch.hpp"
@@ -223,6 +224,51 @@ TEST_CASE("100,000 abandoned handshakes leave memory flat and a running link alo
     CHECK(rig.stats().connections.get() == 1);
     CHECK(rig.stats().dropped(Drop::abandoned) == rig.stats().handshakes.get() - 1);
     CHECK(player.connector->state() == Connector::State::connected);
+}
+
+// The server has never seen these clients, as after a restart or a change of their address.
+TEST_CASE("a flood from 40 addresses delays nobody else's handshake") {
+    Rig rig{{.limits = {.per_second = 300, .max_waiting = 512}}};
+    std::size_t sent = 0;
+    const auto flood_for = [&](Duration length) {
+        for (const Time end = rig.now + length; rig.now < end; rig.run_for(10ms)) {
+            for (std::size_t i = 0; i < 400; ++i) {
+                const Address from = nth_address(10'000 + (i % 40));
+                channel::Hello hello{.ephemeral = nth_key(++sent)};
+                for (const Packet& packet : rig.inject(bytes_of(hello), from)) {
+                    const auto reply =
+                        channel::read_as<channel::CookieReply>(as_bytes(packet.bytes));
+                    if (reply->type != channel::Clear::cookie) continue;
+                    hello.cookie = reply->cookie;
+                    rig.inject(bytes_of(hello), from);
+                }
+            }
+        }
+    };
+    flood_for(500ms);
+    REQUIRE(rig.stats().dropped(Drop::reply_budget) > 0);
+    REQUIRE(rig.stats().dropped(Drop::handshake_budget) > 0);
+
+    for (std::size_t players = 10; players <= 30; players += 10) {
+        for (int i = 0; i < 10; ++i) rig.connect();
+        flood_for(400ms);
+        CHECK(rig.handler().links.size() == players);
+    }
+}
+
+TEST_CASE("no source pays for the 40 that have spent their budgets") {
+    Entropy entropy = Entropy::from_seed(1);
+    channel::SourceBudgets budgets{entropy};
+    for (std::size_t i = 0; i < 40; ++i) {
+        int taken = 0;
+        while (budgets.take(nth_address(i).ip, Time{1h}, 32)) ++taken;
+        REQUIRE(taken == 128);
+    }
+    int refused = 0;
+    for (std::size_t i = 40; i < 5000; ++i) {
+        refused += budgets.take(nth_address(i).ip, Time{1h}, 32) ? 0 : 1;
+    }
+    CHECK(refused == 0);
 }
 
 TEST_CASE("a server that is stopping takes nobody new and keeps its links") {
