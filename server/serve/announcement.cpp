@@ -1,6 +1,6 @@
 #include "server/serve/announcement.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "protocol/channel/keys.hpp"
 
@@ -19,9 +19,10 @@ std::string to_string(const Announcement& announcement) {
     line("Listening on UDP:", to_string(announcement.udp));
     if (announcement.http)
         line("Operator HTTP:", "http://" + to_string(local_view_of(*announcement.http)));
-    line("Key fingerprint:", to_string(fingerprint_of(announcement.self.key)));
+    const std::string key = to_string(fingerprint_of(announcement.self.key));
+    line("Key fingerprint:", key);
     line("Data folder:", announcement.data_dir);
-    line("To join:", "tickline-client " + announcement.self.address);
+    line("To join:", fmt::format("tickline-client {} --key {}", announcement.self.address, key));
     for (const auto& [label, value] : announcement.more) line(label, value);
 
     std::string ports;
