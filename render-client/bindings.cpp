@@ -1,6 +1,6 @@
 #include "render-client/bindings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <SFML/Window/Joystick.hpp>
 #include <algorithm>

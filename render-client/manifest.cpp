@@ -1,6 +1,6 @@
 #include "render-client/manifest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "render-client/play.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>

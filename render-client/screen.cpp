@@ -1,6 +1,6 @@
 #include "render-client/screen.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "render-client/standings.hpp"
 

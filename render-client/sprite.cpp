@@ -1,6 +1,6 @@
 #include "render-client/sprite.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
@@ -65,6 +65,12 @@ Sprite::Sprite(SpriteEntry entry, FileCache<Sheet>& sheets)
     if (border()[0] + border()[2] >= width() || border()[1] + border()[3] >= height()) {
         reject(entry_.sheet, "its border leaves nothing to repeat");
     }
+    ink_ = ink_within({{0, 0}, size});
+}
+
+Sprite::Sprite(const sf::Image& image) : sheet_(std::make_shared<const Sheet>(image)) {
+    const sf::Vector2i size{image.getSize()};
+    entry_.size = {size.x, size.y};
     ink_ = ink_within({{0, 0}, size});
 }
 

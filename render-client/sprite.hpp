@@ -14,6 +14,7 @@ namespace tickline::render {
 class Sheet {
 public:
     explicit Sheet(std::filesystem::path file);  // Throws std::runtime_error with the path.
+    explicit Sheet(const sf::Image& image) : image_(image) {}
 
     [[nodiscard]] const sf::Image& image() const { return image_; }
     [[nodiscard]] const sf::Texture& texture() const;
@@ -29,6 +30,7 @@ class Sprite {
 public:
     // Throws std::runtime_error with the path of a sheet that is unreadable or does not fit.
     Sprite(SpriteEntry entry, FileCache<Sheet>& sheets);
+    explicit Sprite(const sf::Image& image);  // One frame.
 
     [[nodiscard]] const Sheet& sheet() const { return *sheet_; }
     [[nodiscard]] const Sheet* mask() const { return mask_.get(); }

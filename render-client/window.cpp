@@ -1,6 +1,6 @@
 #include "tickline/window.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <SFML/System/Err.hpp>
 #include <algorithm>

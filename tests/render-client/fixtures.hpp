@@ -7,7 +7,7 @@
 namespace tickline::render {
 
 inline std::filesystem::path stock_folder() {
-    return test::source_dir() / "render-client/assets";
+    return test::binary_dir() / "share/tickline/assets";
 }
 
 inline const Manifest& stock_manifest() {
