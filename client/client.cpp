@@ -1,5 +1,7 @@
 #include "client/client.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/plain_text.hpp"
@@ -28,7 +30,8 @@ std::optional<ClientRoom> session_from(const wire::Welcome& welcome) {
                       .rules_version = welcome.rules()->version(),
                       .level = printable(view_of(welcome.level_name())),
                       .input = std::move(*input),
-                      .stage = std::move(*stage)};
+                      .stage = std::move(*stage),
+                      .why_unpredicted = {}};
 }
 
 void apply_roster(const wire::Roster& changes, std::vector<RosterEntry>& roster) {
@@ -67,6 +70,7 @@ public:
             if (type == Body::FullSnapshot) on_snapshot(*message, datagram.size(), now);
             if (type == Body::ExactView) epoch_->on_view(*table->body_as_ExactView());
             if (type == Body::Roster) apply_roster(*table->body_as_Roster(), roster_);
+            if (type == Body::ArtPart) on_art(*table->body_as_ArtPart());
         }
     }
 
@@ -107,7 +111,10 @@ private:
         // Across a resume, the last picture stands in until there is a new one.
         if (!session_ || session_->stage != next->stage) has_frame_ = false;
         next->serial = session_ ? session_->serial + 1 : 1;
-        load_predicted_level(welcome, *next);
+        const std::shared_ptr<const Level> former = std::exchange(level_, nullptr);
+        if (options_.games != nullptr && next->slot != no_slot) {
+            next->why_unpredicted = load_predicted_level(welcome, *next, former);
+        }
         next->predicting = level_ != nullptr;
 
         epoch_.reset();
@@ -120,19 +127,35 @@ private:
         watch_unsent_ = watched_ != no_slot;
     }
 
-    // An unknown game, other rules or a level that we cannot read only turn prediction off.
-    void load_predicted_level(const wire::Welcome& welcome, const ClientRoom& next) {
-        const Games* games = options_.games;
-        const GameType* game =
-            games != nullptr ? games->find(next.game, next.rules_version) : nullptr;
-        if (game == nullptr || !game->predictable || game->input != next.input ||
-            next.slot == no_slot || welcome.level() == nullptr) {
-            level_.reset();
-            return;
+    // Returns why not: an unknown game, other rules or a bad level only turn prediction off.
+    std::string load_predicted_level(const wire::Welcome& welcome, const ClientRoom& next,
+                                     const std::shared_ptr<const Level>& former) {
+        const GameType* game = options_.games->find(next.game, next.rules_version);
+        if (game == nullptr) {
+            const GameType* other = options_.games->newest(next.game);
+            if (other == nullptr)
+                return fmt::format("This client lacks the rules of {}.", next.game);
+            return fmt::format("The room plays version {} of {}, and this client has version {}.",
+                               next.rules_version, next.game, other->rules_version);
+        }
+        if (game->input != next.input) {
+            return fmt::format("This client's {} has other controls than the room's.", next.game);
+        }
+        if (!game->predictable || welcome.level() == nullptr) {
+            return fmt::format("The rules of {} offer no prediction.", next.game);
         }
         std::string text(welcome.level()->begin(), welcome.level()->end());
-        if (level_ && &level_->game() == game && level_->text() == text) return;
-        level_ = load_level(*game, std::move(text)).level;
+        const bool same = former && &former->game() == game && former->text() == text;
+        level_ = same ? former : load_level(*game, std::move(text)).level;
+        return level_ ? "" : fmt::format("This client cannot read the level {}.", next.level);
+    }
+
+    void on_art(const wire::ArtPart& part) const {
+        if (options_.observer == nullptr) return;
+        const auto* bytes = part.bytes();
+        options_.observer->on_art(
+            {view_of(part.file()), part.offset(), part.size(),
+             bytes != nullptr ? Bytes{bytes->data(), bytes->size()} : Bytes{}});
     }
 
     void on_snapshot(const Reconnector::Message& message, std::size_t bytes, Time now) {
@@ -206,6 +229,13 @@ void Client::watch(Slot slot) {
     if (std::exchange(core_->watched_, slot) != slot) core_->watch_unsent_ = true;
 }
 
+void Client::request_art(std::string_view file, std::uint32_t offset, Time now) {
+    wire::ArtRequestT request;
+    request.file = file;
+    request.offset = offset;
+    core_->connection_.send_reliable(encode_message(request), now);
+}
+
 void Client::leave(Time now) {
     core_->connection_.leave(now);
 }
@@ -232,6 +262,18 @@ const std::string& Client::reason() const {
 
 std::optional<wire::CloseReason> Client::close_reason() const {
     return core_->connection_.close_reason();
+}
+
+std::optional<Time> Client::last_heard() const {
+    return core_->connection_.last_heard();
+}
+
+Bytes Client::ticket() const {
+    return core_->connection_.ticket();
+}
+
+const std::optional<Fingerprint>& Client::server_key() const {
+    return core_->connection_.server_key();
 }
 
 const ClientRoom* Client::session() const {

@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "client/stats.hpp"
@@ -35,6 +36,10 @@ struct ClientOptions {
     bool spectate = false;
     std::optional<Fingerprint> pin = {};     // Refuse a server with any other key.
     std::uint32_t max_bytes_per_second = 0;  // Of snapshots. 0 leaves it to the server.
+    // An earlier client's ticket(), to take its seat back. If that is gone, it joins afresh.
+    std::vector<std::uint8_t> ticket = {};
+    // How long to look for a server that has been lost. By default there is no limit.
+    std::optional<Duration> patience = {};
 
     // The games to predict; they outlive the client. Null gives a thin client.
     const Games* games = nullptr;
@@ -55,6 +60,24 @@ public:
     // Returns what is wrong with the address, if anything; that closes the client.
     virtual std::string aim(const std::string& server) = 0;
     virtual void send(Bytes datagram, Time now) = 0;
+    // Comes just before the aim() of a redirect.
+    virtual void note_redirect(std::string_view /*web_url*/) {}
+
+    // The rest is for a network in which a name may offer several routes.
+
+    // Each attempt at a connection begins with this: look afresh, and send by every route.
+    virtual void search(Time /*now*/) {}
+    // The datagram that is being received is the server's: send by its route alone.
+    virtual void keep_route() {}
+    // That route has failed, so the others get a head start. False if there are none to try.
+    virtual bool avoid_route(Time /*now*/) { return false; }
+
+    struct Routes {
+        bool awaited = false;      // There is none yet, but a lookup is under way.
+        bool by_loopback = false;  // The one that is kept.
+        std::string problem = {};  // Why there is none.
+    };
+    [[nodiscard]] virtual Routes routes() const { return {}; }
 
 protected:
     ~ClientNetwork() = default;
@@ -75,6 +98,8 @@ struct ClientRoom {
     InputLayout input;
     Stage stage;
     bool predicting = false;
+    // Fit to show: why a player that was given games cannot predict this one. Otherwise empty.
+    std::string why_unpredicted;
 };
 
 struct RosterEntry {
@@ -88,6 +113,8 @@ struct Frame {
     Scene scene;
     PlayerView view;        // The own player's or the watched one's. Its slot is no_slot if none.
     std::vector<Cue> cues;  // To start now. Each is handed out once.
+    double tick = 0;        // The moment at which all that is not predicted is drawn.
+    double own_tick = 0;    // The same for what is predicted. Without prediction, `tick`.
 };
 
 class Client {
@@ -110,6 +137,8 @@ public:
     void watch(Slot slot);  // For a spectator.
     // Gives up the slot and closes. Later updates repeat the notice until it is acknowledged.
     void leave(Time now);
+    // The observer gets the answer, unless the connection is lost first.
+    void request_art(std::string_view file, std::uint32_t offset, Time now);
 
     // Interpolated, and predicted where possible. Null until the first snapshot of a level, and
     // valid until the next call. A client that never asks does none of that work.
@@ -119,10 +148,17 @@ public:
     [[nodiscard]] Tick latest_tick() const;  // Of that snapshot, or -1.
 
     [[nodiscard]] ClientState state() const;
-    // Fit to show: why the client has closed or is reconnecting. Otherwise empty.
+    // Fit to show: why the client has closed or is trying again. Otherwise empty.
     [[nodiscard]] const std::string& reason() const;
     // Set when it was the server, or leave(), that closed the client.
     [[nodiscard]] std::optional<wire::CloseReason> close_reason() const;
+    // When the server that welcomed it was last heard, which a live one is every 200 ms. After half
+    // a second of silence the state is `reconnecting`. Nothing before the first welcome.
+    [[nodiscard]] std::optional<Time> last_heard() const;
+    // The secret that holds the seat. Empty before the first welcome, and once it is void.
+    [[nodiscard]] Bytes ticket() const;
+    // The key that the server named in the options has shown, also if it was not the pinned one.
+    [[nodiscard]] const std::optional<Fingerprint>& server_key() const;
     [[nodiscard]] const ClientRoom* session() const;               // Null until the first welcome.
     [[nodiscard]] const std::vector<RosterEntry>& roster() const;  // By ascending slot.
     [[nodiscard]] const ClientStats& stats() const;

@@ -126,10 +126,12 @@ bool Epoch::draw(const Input& next, Time now, Frame& frame) {
 
     const Slot watched = interpolator.draw(now, frame.scene);
     stats_.interpolation_delay = interpolator.delay();
+    frame.tick = frame.own_tick = interpolator.position();
     if (prediction_ && prediction_->predictor.running()) {
         Predictor& predictor = prediction_->predictor;
-        predictor.draw(session_.input.limit(next), inputs_.share_after(predictor.tick(), now), now,
-                       frame.scene);
+        const float share = inputs_.share_after(predictor.tick(), now);
+        predictor.draw(session_.input.limit(next), share, now, frame.scene);
+        frame.own_tick = static_cast<double>(predictor.tick()) + double{share};
     }
     const PlayerView* view = frame.scene.player(watched);
     frame.view = view != nullptr ? *view : PlayerView{.slot = no_slot};

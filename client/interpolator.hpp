@@ -22,7 +22,8 @@ public:
     // Returns the watched player. Not while empty.
     Slot draw(Time now, Scene& scene);
     [[nodiscard]] Tick drawn_tick() const { return static_cast<Tick>(position_); }
-    [[nodiscard]] Duration delay() const { return delay_; }  // Behind the newest snapshot.
+    [[nodiscard]] double position() const { return position_; }  // That tick, with its fraction.
+    [[nodiscard]] Duration delay() const { return delay_; }      // Behind the newest snapshot.
 
 private:
     // Positions on the timeline are ticks with a fraction.

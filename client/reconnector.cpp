@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/plain_text.hpp"
+#include "client/redirect.hpp"
 #include "protocol/snapshot/decoder.hpp"
 #include "tickline/games.hpp"
 
@@ -14,11 +15,13 @@ using namespace std::chrono_literals;
 constexpr Duration resume_after_silence = 500ms;
 constexpr Duration redial_interval = 250ms;
 constexpr Duration stalled_attempt = 1500ms;
-constexpr Duration patience = 35s;  // An outage of 30 s, and a handshake on a bad link.
+// What the other routes get, once one has led a first join to the wrong server.
+constexpr Duration second_opinion = 2s;
 // For this long, a join from an attempt that we gave up may still reach the server and replace us.
 constexpr Duration stray_join_lifetime = 15s;
 constexpr int max_redirects = 8;
 constexpr std::size_t max_ticket_bytes = 64;
+constexpr std::size_t retry_key_bytes = 16;
 
 wire::JoinT join_for(const ClientOptions& options) {
     wire::JoinT join;
@@ -28,6 +31,7 @@ wire::JoinT join_for(const ClientOptions& options) {
     join.level = options.level;
     join.password = options.password;
     join.token = options.token;
+    if (!options.spectate) join.ticket = options.ticket;
     join.max_bytes_per_second = options.max_bytes_per_second;
     if (options.games == nullptr || options.spectate) return join;
     for (const GameType* game : options.games->all()) {
@@ -39,6 +43,10 @@ wire::JoinT join_for(const ClientOptions& options) {
     return join;
 }
 
+std::string cannot_join(const std::string& server, const std::string& why) {
+    return printable("Cannot join " + server + ": " + why + ".");
+}
+
 }  // namespace
 
 Reconnector::Reconnector(const ClientOptions& options, ClientNetwork& network, ClientStats& stats)
@@ -47,10 +55,20 @@ Reconnector::Reconnector(const ClientOptions& options, ClientNetwork& network, C
       entropy_(options.entropy ? *options.entropy : Entropy::from_system()),
       channel_{.pin = options.pin, .counters = options.counters},
       join_(join_for(options)),
-      server_(options.server) {}
+      server_(options.server),
+      patience_(options.patience) {
+    if (join_.ticket.empty()) start_afresh();
+}
+
+void Reconnector::start_afresh() {
+    join_.ticket.clear();
+    join_.retry_key.resize(retry_key_bytes);
+    entropy_.fill(join_.retry_key);
+}
 
 void Reconnector::aim(const std::string& server) {
     server_ = server;
+    answered_ = false;
     const std::string problem = network_.aim(server_);
     if (!problem.empty()) end(printable(problem), now_);
 }
@@ -67,18 +85,17 @@ void Reconnector::dial(Time now) {
         stats_.bytes_sent += datagram.size();
         network_.send(datagram, now_);
     };
+    network_.search(now);
     attempt_ = std::make_unique<Connector>(channel_, entropy_.fork(), send, now);
     attempt_->send_reliable(join, now);
-    if (welcomed_) last_dial_ = now;
+    if (std::exchange(dialled_, true)) last_dial_ = now;
 }
 
 // Starts looking for the server, or goes on looking.
 void Reconnector::seek(std::string reason, Time now) {
-    if (welcomed_) {
-        state_ = ClientState::reconnecting;
-        reason_ = std::move(reason);
-    }
-    give_up_ = std::min(give_up_, now + patience);
+    if (welcomed_) state_ = ClientState::reconnecting;
+    reason_ = std::move(reason);
+    if (patience_) give_up_ = std::min(give_up_, now + *patience_);
     if (!attempt_) next_dial_ = std::min(next_dial_, now);
 }
 
@@ -89,9 +106,23 @@ void Reconnector::receive(Bytes datagram, Time now) {
     reading_ = nullptr;
     if (current_ && current_->receive(datagram, now)) {
         reading_ = current_.get();
+        last_heard_ = now;
     } else if (attempt_ && attempt_->receive(datagram, now)) {
         reading_ = attempt_.get();
+        note_key(*attempt_);
     }
+    if (reading_ != nullptr) network_.keep_route();
+}
+
+// From the first handshake on, the secrets go to that server alone.
+void Reconnector::note_key(const Connector& attempt) {
+    if (!attempt.server_key()) return;
+    const Fingerprint key = fingerprint_of(*attempt.server_key());
+    if (!channel_.pin) channel_.pin = key;
+    if (!redirected_ && !welcomed_) server_key_ = key;
+    if (key != *channel_.pin) return;
+    answered_ = true;
+    stranger_until_ = never;
 }
 
 std::optional<Reconnector::Message> Reconnector::next_message(Time now) {
@@ -118,23 +149,28 @@ std::optional<Reconnector::Message> Reconnector::next_message(Time now) {
     return std::nullopt;
 }
 
+void Reconnector::settle() {
+    state_ = ClientState::joined;
+    reason_.clear();
+    give_up_ = next_dial_ = never;
+}
+
 void Reconnector::on_welcome(const wire::Welcome& welcome, Time now) {
     if (reading_ == attempt_.get()) {
         hang_up(current_, now);
         current_ = std::move(attempt_);
         if (welcomed_) ++stats_.resumes;
         stats_.round_trip = current_->round_trip();
-        if (const auto& key = current_->server_key()) channel_.pin = fingerprint_of(*key);
+        last_heard_ = now;
         welcomed_ = true;
-        state_ = ClientState::joined;
-        reason_.clear();
-        give_up_ = next_dial_ = never;
         redirects_ = 0;
+        settle();
     }
     if (welcome.room() != nullptr) join_.room = welcome.room()->str();
     const auto* ticket = welcome.ticket();
     if (ticket != nullptr && ticket->size() != 0 && ticket->size() <= max_ticket_bytes) {
         join_.ticket.assign(ticket->begin(), ticket->end());
+        join_.retry_key.clear();
     }
 }
 
@@ -156,9 +192,10 @@ void Reconnector::on_close(const wire::Close& close, Time now) {
     // over.
     const bool never_played =
         why == Reason::cannot_resume && !join_.ticket.empty() && stats_.inputs_on_time == 0;
-    if (never_played) join_.ticket.clear();
+    if (never_played) start_afresh();
     if (why != Reason::restarting && !by_ourselves && !never_played && !(passing && was_attempt)) {
         close_reason_ = why;
+        if (why != Reason::server_full) join_.ticket.clear();
         end(std::move(text), now);
         return;
     }
@@ -180,11 +217,14 @@ void Reconnector::follow(const wire::Redirect* redirect, Time now) {
     }
     std::copy_n(redirect->key()->data(), key.size(), key.begin());
     channel_.pin = fingerprint_of(key);
-    const std::string server = printable(view_of(redirect->address()));
+    const std::string server = redirect_target(printable(view_of(redirect->address())), server_,
+                                               network_.routes().by_loopback);
+    redirected_ = true;
 
     hang_up(current_, now);
     hang_up(attempt_, now);
     seek("The room is moving to " + server + ".", now);
+    network_.note_redirect(view_of(redirect->web_url()));
     aim(server);
     if (state_ != ClientState::closed) dial(now);
 }
@@ -201,7 +241,7 @@ void Reconnector::hang_up(std::unique_ptr<Connector>& connector, Time now) {
 void Reconnector::end(std::string reason, Time now) {
     state_ = ClientState::closed;
     reason_ = std::move(reason);
-    give_up_ = next_dial_ = never;
+    give_up_ = next_dial_ = stranger_until_ = never;
     for (Connector* connector : {current_.get(), attempt_.get()}) {
         if (connector == nullptr) continue;
         connector->close(now);
@@ -222,6 +262,8 @@ void Reconnector::fail(std::string reason, Time now) {
 
 void Reconnector::leave(Time now) {
     if (state_ != ClientState::closed) close_reason_ = wire::CloseReason::left;
+    // A server that cannot hear of this goes on holding the seat.
+    if (state_ == ClientState::joined) join_.ticket.clear();
     fail("You have left.", now);
 }
 
@@ -245,31 +287,62 @@ void Reconnector::watch_current(Time now) {
         // The old connection is back. An attempt that has sent its join must run its course, for
         // the server may already have switched to it.
         if (attempt_ && attempt_->state() == Connector::State::connecting) hang_up(attempt_, now);
-        state_ = ClientState::joined;
-        reason_.clear();
-        give_up_ = next_dial_ = never;
+        settle();
     }
 }
 
 void Reconnector::watch_attempt(Time now) {
-    const bool ended = attempt_->state() == Connector::State::ended;
-    // A first join is not tried twice, since without a ticket that would make a second player.
-    // A stranger's key is final only once the old connection is gone: anyone can present one.
-    if (ended &&
-        (!welcomed_ || (attempt_->ending() == Connector::Ending::wrong_key && !current_))) {
-        end("Cannot join " + printable(server_) + ": " + attempt_->ending_text() + ".", now);
+    if (attempt_->state() == Connector::State::ended) {
+        on_attempt_failed(now);
+    } else if (attempt_->state() == Connector::State::connected) {
+        // A welcome may take long, but a server that lives keeps the connection alive meanwhile.
+        const bool stalled =
+            now - attempt_->last_heard() >= stalled_attempt + attempt_->round_trip();
+        if (!stalled || !welcomed_) return;
+        network_.avoid_route(now);
+        hang_up(attempt_, now);
+        if (state_ == ClientState::reconnecting) next_dial_ = now;
+    } else if (!welcomed_ && !answered_) {
+        const std::string problem = network_.routes().problem;
+        if (!problem.empty()) end(cannot_join(server_, problem), now);
+    }
+}
+
+void Reconnector::on_attempt_failed(Time now) {
+    using Ending = Connector::Ending;
+    const Ending ending = attempt_->ending();
+    const ClientNetwork::Routes routes = network_.routes();
+    const std::string why = routes.problem.empty() ? attempt_->ending_text() : routes.problem;
+    const bool stranger = ending == Ending::wrong_key || ending == Ending::wrong_version;
+    const bool other_routes = (stranger || attempt_->answered()) && network_.avoid_route(now);
+    if (attempt_->answered() && !stranger) answered_ = true;
+    hang_up(attempt_, now);
+    if (state_ == ClientState::joined) return;
+
+    // Anyone can present a key, so it is final only once the old connection is gone.
+    const bool hopeless = welcomed_ ? ending == Ending::wrong_key && !other_routes && !current_
+                                    : (stranger ? !other_routes : !answered_ && !routes.awaited);
+    if (hopeless) {
+        end(cannot_join(server_, why), now);
         return;
     }
-    const bool stalled = welcomed_ && attempt_->state() == Connector::State::connected &&
-                         now - attempt_->last_heard() >= stalled_attempt + attempt_->round_trip();
-    if (!ended && !stalled) return;
-
-    const bool refused = ended && attempt_->ending() != Connector::Ending::no_answer;
-    if (refused && state_ == ClientState::reconnecting) {
-        reason_ = "The last try failed: " + attempt_->ending_text() + ".";
+    if (stranger && !answered_ && !welcomed_) {
+        stranger_until_ = std::min(stranger_until_, now + second_opinion);
+        reason_ = cannot_join(server_, why);
+    } else if (!routes.awaited) {
+        reason_ = "The last try failed: " + printable(why) + ".";
     }
-    hang_up(attempt_, now);
-    if (state_ == ClientState::reconnecting) next_dial_ = refused ? now + redial_interval : now;
+    next_dial_ = ending == Ending::no_answer ? now : now + redial_interval;
+}
+
+void Reconnector::give_up(Time now) {
+    if (now >= stranger_until_) {
+        end(reason_, now);
+    } else if (welcomed_) {
+        end("Could not reconnect to " + printable(server_) + ". " + reason_, now);
+    } else {
+        fail("The server at " + printable(server_) + " did not let us in in time.", now);
+    }
 }
 
 void Reconnector::advance(Time now) {
@@ -285,10 +358,9 @@ void Reconnector::advance(Time now) {
 
     if (current_) watch_current(now);
     if (attempt_) watch_attempt(now);
-    if (now >= give_up_) {
-        fail(welcomed_ ? "Could not reconnect to " + printable(server_) + ". " + reason_
-                       : "The server at " + printable(server_) + " did not let us in in time.",
-             now);
+    if (state_ == ClientState::closed) return;
+    if (now >= std::min(give_up_, stranger_until_)) {
+        give_up(now);
     } else if (now >= next_dial_) {
         dial(now);
     }
@@ -296,7 +368,7 @@ void Reconnector::advance(Time now) {
 
 Time Reconnector::deadline() const {
     if (!started_ && state_ != ClientState::closed) return Time{};
-    Time next = std::min(next_dial_, give_up_);
+    Time next = std::min({next_dial_, give_up_, stranger_until_});
     if (current_) next = std::min(next, current_->deadline());
     if (attempt_) next = std::min(next, attempt_->deadline());
     if (current_ && state_ == ClientState::joined) {

@@ -35,13 +35,21 @@ public:
     [[nodiscard]] const std::string& reason() const { return reason_; }
     [[nodiscard]] std::optional<wire::CloseReason> close_reason() const { return close_reason_; }
     [[nodiscard]] float loss() const;
+    [[nodiscard]] std::optional<Time> last_heard() const { return last_heard_; }
+    [[nodiscard]] Bytes ticket() const { return join_.ticket; }
+    [[nodiscard]] const std::optional<Fingerprint>& server_key() const { return server_key_; }
 
 private:
+    void start_afresh();
     void aim(const std::string& server);
     void dial(Time now);
     void seek(std::string reason, Time now);
     void watch_current(Time now);
     void watch_attempt(Time now);
+    void note_key(const Connector& attempt);
+    void on_attempt_failed(Time now);
+    void give_up(Time now);
+    void settle();
     void on_welcome(const wire::Welcome& welcome, Time now);
     void on_close(const wire::Close& close, Time now);
     void follow(const wire::Redirect* redirect, Time now);
@@ -54,6 +62,8 @@ private:
     ConnectorOptions channel_;
     wire::JoinT join_;
     std::string server_;
+    std::optional<Duration> patience_;
+    std::optional<Fingerprint> server_key_;
 
     std::unique_ptr<Connector> current_;  // Welcomed.
     std::unique_ptr<Connector> attempt_;
@@ -62,11 +72,16 @@ private:
 
     ClientState state_ = ClientState::connecting;
     bool started_ = false;
+    bool dialled_ = false;
     bool welcomed_ = false;
+    bool redirected_ = false;
+    bool answered_ = false;  // Until server_ has shown that it exists, a first join does not wait.
+    std::optional<Time> last_heard_;
     Time next_dial_ = never;
     Time give_up_ = never;
-    Time last_dial_ = Time::min();
-    int redirects_ = 0;  // Since the last welcome.
+    Time stranger_until_ = never;   // A first join has met only the wrong server so far.
+    Time last_dial_ = Time::min();  // Of an attempt after the first.
+    int redirects_ = 0;             // Since the last welcome.
     std::string reason_;
     std::optional<wire::CloseReason> close_reason_;
 };

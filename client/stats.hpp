@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <string_view>
 
 #include "protocol/tick_time.hpp"
 
@@ -43,12 +45,21 @@ struct SnapshotSample {
     const SnapshotDecoder* decoder = nullptr;  // Holds the snapshot, during the call.
 };
 
-// Single samples, for histograms. Called from inside Client::receive().
+// See wire::ArtPart. It is valid during the call.
+struct ArtPart {
+    std::string_view file;
+    std::uint32_t offset = 0;
+    std::uint32_t size = 0;
+    std::span<const std::uint8_t> bytes = {};
+};
+
+// Single samples for histograms, and art. Called from inside Client::receive().
 class ClientObserver {
 public:
     virtual void on_snapshot(const SnapshotSample& /*sample*/) {}
     // Once per input: from when it fell due to the first snapshot that includes it.
     virtual void on_input_latency(Duration /*latency*/) {}
+    virtual void on_art(const ArtPart& /*part*/) {}
 
 protected:
     ~ClientObserver() = default;

@@ -1,7 +1,7 @@
 #include "net/host_port.hpp"
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netdb.h>
 
 #include <algorithm>
@@ -72,8 +72,17 @@ HostPort parse_host_port(std::string_view text, std::uint16_t fallback_port) {
     return {std::string{host}, parse_port(rest.substr(1), text)};
 }
 
+bool is_numeric(const std::string& host) {
+    in_addr ignored{};
+    return is_ipv6(host) || ::inet_pton(AF_INET, host.c_str(), &ignored) == 1;
+}
+
 Address resolve(const HostPort& where) {
-    if (where.host.empty()) return {Ip{}, where.port};
+    return resolve_all(where).front();
+}
+
+std::vector<Address> resolve_all(const HostPort& where) {
+    if (where.host.empty()) return {{Ip{}, where.port}};
     addrinfo hints{};
     hints.ai_socktype = SOCK_DGRAM;
     addrinfo* found = nullptr;
@@ -83,13 +92,17 @@ Address resolve(const HostPort& where) {
     }
     const std::unique_ptr<addrinfo, decltype(&::freeaddrinfo)> owner{found, &::freeaddrinfo};
 
-    // A server that is bound or forwarded on one family alone is nearly always on IPv4.
-    const addrinfo* best = found;
-    while (best != nullptr && best->ai_family != AF_INET) best = best->ai_next;
-    if (best == nullptr) best = found;
-    udp::SocketAddress address{};
-    std::memcpy(&address, best->ai_addr, std::min<std::size_t>(best->ai_addrlen, sizeof address));
-    return {udp::to_address(address).ip, where.port};
+    std::vector<Address> all;
+    std::ptrdiff_t v4_count = 0;
+    for (const addrinfo* each = found; each != nullptr; each = each->ai_next) {
+        udp::SocketAddress raw{};
+        std::memcpy(&raw, each->ai_addr, std::min<std::size_t>(each->ai_addrlen, sizeof raw));
+        const Address address{udp::to_address(raw).ip, where.port};
+        if (std::ranges::find(all, address) != all.end()) continue;
+        // A server that is bound or forwarded on one family alone is nearly always on IPv4.
+        all.insert(address.ip.is_v4() ? all.begin() + v4_count++ : all.end(), address);
+    }
+    return all;
 }
 
 std::string to_string(const Ip& ip) {

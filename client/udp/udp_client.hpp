@@ -4,10 +4,11 @@
 
 #include "client/client.hpp"
 #include "client/impairment.hpp"
+#include "net/client/route_finder.hpp"
 
 namespace tickline {
 
-// A client with a socket of its own. It has no thread, and blocks only to look up a host name.
+// A client with a socket of its own. It never blocks: a host name is looked up on a passing thread.
 // Every failure, a bad address too, ends as ClientState::closed with a reason.
 //
 //     UdpClient link{{.server = "example.org:7777", .room = "lobby", .name = "Ada"}};
@@ -19,7 +20,8 @@ namespace tickline {
 //     }
 class UdpClient {
 public:
-    explicit UdpClient(ClientOptions options, const Impairment& impairment = {});
+    explicit UdpClient(ClientOptions options, const Impairment& impairment = {},
+                       Resolver resolver = resolve_all);
     UdpClient(const UdpClient&) = delete;
     UdpClient& operator=(const UdpClient&) = delete;
     ~UdpClient();  // Leaves, without waiting for an answer.
@@ -28,6 +30,7 @@ public:
     void poll(Time now);
     // When poll() next has something to send, or a delayed datagram to hand over.
     [[nodiscard]] Time next_poll() const;
+    void impair(const Impairment& impairment);  // From now on.
 
     [[nodiscard]] Client& client() { return client_; }
     [[nodiscard]] const Client& client() const { return client_; }

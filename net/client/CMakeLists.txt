@@ -1,1 +1,1 @@
-tickline_library(client_socket PUBLIC tickline_net)
+tickline_library(client_socket PUBLIC tickline_net PRIVATE Threads::Threads)

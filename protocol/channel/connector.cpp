@@ -1,6 +1,6 @@
 #include "protocol/channel/connector.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -123,6 +123,7 @@ public:
     [[nodiscard]] State state() const { return state_; }
     [[nodiscard]] Ending ending() const { return ending_; }
     [[nodiscard]] const std::optional<PublicKey>& server_key() const { return server_key_; }
+    [[nodiscard]] bool answered() const { return server_ciphers_.has_value(); }
     [[nodiscard]] Time last_heard() const { return endpoint_ ? endpoint_->last_heard() : began_; }
     [[nodiscard]] const ChannelStats& stats() const { return stats_; }
 
@@ -270,7 +271,7 @@ private:
     Time asked_;  // When the hello was first sent as it now is.
     Time hello_due_;
     std::optional<Duration> handshake_round_trip_;
-    channel::Outbox early_;  // Holds the join until there is a endpoint.
+    channel::Outbox early_;  // Holds the join until there is an endpoint.
 
     std::optional<Endpoint> endpoint_;
     Time closes_at_ = never;
@@ -328,6 +329,10 @@ std::string Connector::ending_text() const {
 
 const std::optional<PublicKey>& Connector::server_key() const {
     return core_->server_key();
+}
+
+bool Connector::answered() const {
+    return core_->answered();
 }
 
 Time Connector::last_heard() const {

@@ -70,6 +70,7 @@ public:
     [[nodiscard]] Ending ending() const;
     [[nodiscard]] std::string ending_text() const;  // Fit to show to a player.
     [[nodiscard]] const std::optional<PublicKey>& server_key() const;
+    [[nodiscard]] bool answered() const;  // Whether the server has got as far as a cookie.
     // Of the newest authentic datagram; before any, when the attempt began. A live server is heard
     // at least every 200 ms.
     [[nodiscard]] Time last_heard() const;

@@ -60,6 +60,7 @@ public:
 
     Time now;
     Link* link = nullptr;
+    std::vector<wire::JoinT> joins;
     Client client{{.games = &simulation::games()}, *this};
 
 private:
@@ -71,7 +72,10 @@ private:
     void commit(std::size_t size, const Route& /*route*/) override {
         down_.emplace_back(buffer_.data(), buffer_.data() + size);
     }
-    void on_open(Link& opened, Bytes /*join*/, Time /*now*/) override { link = &opened; }
+    void on_open(Link& opened, Bytes join, Time /*now*/) override {
+        link = &opened;
+        verify_message(join)->body_as_Join()->UnPackTo(&joins.emplace_back());
+    }
     void on_reliable(Link& /*link*/, Bytes /*message*/, Time /*now*/) override {}
     void on_unreliable(Link& /*link*/, Bytes /*message*/, Time /*now*/) override {}
     void on_lost(Link& /*link*/, Time /*now*/) override { link = nullptr; }
@@ -88,21 +92,45 @@ TEST_CASE_METHOD(Puppet, "rules that the client does not share only turn predict
     wire::WelcomeT message = welcome();
     say(message);
     REQUIRE(client.session()->predicting);
+    CHECK(client.session()->why_unpredicted.empty());
 
+    std::string why;
     SECTION("an unknown game") {
         message.rules->game = "chess";
+        why = "lacks the rules of chess";
     }
     SECTION("another version") {
-        ++message.rules->version;
+        why = "plays version " + std::to_string(++message.rules->version);
     }
     SECTION("a level that does not load") {
         message.level = {'[', '['};
+        why = "cannot read the level";
     }
     say(message);
     show(1, {{Entity{}}, {}});
     CHECK_FALSE(client.session()->predicting);
+    CHECK_THAT(client.session()->why_unpredicted, ContainsSubstring(why));
     REQUIRE(client.frame(now) != nullptr);
     CHECK(client.frame(now)->scene.entities.size() == 1);
+}
+
+TEST_CASE_METHOD(Puppet, "a first join outlasts a restart and a welcome that is slow to come") {
+    const auto wait = [&](Duration length) {
+        for (const Time end = now + length; now < end;) settle();
+    };
+    wire::CloseT close;
+    close.reason = wire::CloseReason::restarting;
+    close.text = "The server is restarting.";
+    say(close);
+    CHECK(client.state() == ClientState::connecting);
+    CHECK(client.reason() == close.text);
+
+    wait(std::chrono::seconds{45});
+    REQUIRE(joins.size() == 2);
+    CHECK(joins[0].retry_key.size() == 16);
+    CHECK(joins[1].retry_key == joins[0].retry_key);
+    say(welcome());
+    CHECK(client.state() == ClientState::joined);
 }
 
 TEST_CASE_METHOD(Puppet, "a welcome that makes no sense closes the client") {

@@ -44,7 +44,7 @@ void check_echo(ServerSocket& server, const Ip& asked) {
     ClientSocket client{{asked, server.local_address().port}};
     client.send(Payload{1, 2, 3});
     const Arrival arrival = await_arrivals(server, 1).at(0);
-    CHECK(arrival.route.remote == client.local_address());
+    CHECK(arrival.route.remote.port == client.local_port());
     queue_reply(server, arrival.bytes, arrival.route);
     server.flush();
     CHECK(await_reply(client) == Payload{1, 2, 3});
@@ -102,17 +102,22 @@ TEST_CASE("a port that is taken is refused in plain words") {
     CHECK_THROWS_WITH(listen_udp({.count = 0}), ContainsSubstring("threads"));
 }
 
-TEST_CASE("a client counts refusals and goes on") {
+TEST_CASE("a client goes on after a refusal, and hears its server alone") {
     auto server = listen_udp({.address = {loopback, 0}});
     const Address address = server[0]->local_address();
     ClientSocket client{address};
     server.clear();
     client.send(Payload{1});
-    client.wait(test::patience);
     server = listen_udp({.address = address});
     client.send(Payload{2});
-    CHECK(client.refusals() == 1);
-    CHECK(await_arrivals(*server[0], 1).at(0).bytes == Payload{2});
+    const Arrival arrival = await_arrivals(*server[0], 1).at(0);
+
+    const auto stranger = listen_udp({.address = {loopback, 0}});
+    queue_reply(*stranger[0], {3}, arrival.route);
+    stranger[0]->flush();
+    queue_reply(*server[0], {4}, arrival.route);
+    server[0]->flush();
+    CHECK(await_reply(client) == Payload{4});
 }
 
 #ifdef TICKLINE_LINUX_UDP

@@ -25,7 +25,7 @@ TEST_CASE("a change of port or IP address goes unnoticed") {
     CHECK(in_ms(actor.stats().max_gap) < 120);
 }
 
-TEST_CASE("after an outage of up to 30 s a client is the same player again") {
+TEST_CASE("after an outage a client is the same player again") {
     const Duration outage = GENERATE(Duration{700ms}, Duration{2s}, Duration{6s}, Duration{30s});
     const auto seed = GENERATE(range(0U, 3U));
     CAPTURE(outage.count(), seed);
@@ -46,13 +46,67 @@ TEST_CASE("after an outage of up to 30 s a client is the same player again") {
     CHECK(join_id_of_only_player(match) == player);
 }
 
-TEST_CASE("an outage that does not end closes the client with a reason") {
+TEST_CASE("only a client that was given a limit stops looking for its server") {
     Match match;
-    Actor& actor = match.join();
-    actor.cut(1h);
+    Actor& patient = match.join({.frame_time = 100ms});
+    Actor& hasty = match.join({.client = {.server = {}, .patience = 35s}});
+    match.run_for(1s);
+    const std::uint64_t player = match.room()->players.at(0).join_id;
+    const RoomImage image = match.server().host().room(Match::room_name)->image();
+    match.server().crash();
+    match.run_for(5min);
+    CHECK(patient.client().state() == ClientState::reconnecting);
+    CHECK(patient.clock() - patient.client().last_heard().value() > 299s);
+    CHECK(hasty.client().state() == ClientState::closed);
+    CHECK_THAT(hasty.client().reason(), ContainsSubstring("Could not reconnect to server:7777"));
+    CHECK_FALSE(hasty.client().ticket().empty());
+
+    match.server().start();
+    match.server().host().adopt(image, match.now());
+    REQUIRE(match.run_until([&] { return patient.stats().resumes == 1; }, 1s));
+    CHECK(match.room()->players.at(0).join_id == player);
+}
+
+TEST_CASE("a ticket takes its seat in a new client, until a server has called it void") {
+    Match match;
+    Actor& first = match.join();
+    match.run_for(1s);
+    const std::uint64_t player = join_id_of_only_player(match);
+    const Bytes ticket = first.client().ticket();
+    const ActorOptions heir{.client = {.server = {}, .ticket = {ticket.begin(), ticket.end()}}};
+    first.cut(1h);
+    first.suspend(1h);
+
+    Actor& second = match.join(heir);
+    match.run_for(1s);
+    CHECK(join_id_of_only_player(match) == player);
+    CHECK(second.client().server_key() == fingerprint_of(match.server().key().public_key));
+
+    match.server().host().kick(Match::room_name, 0, "Out.");
+    match.run_for(1s);
+    CHECK(second.client().ticket().empty());
+    match.join(heir);
+    CHECK(join_id_of_only_player(match) != player);
+}
+
+TEST_CASE("a first join that meets a crash is tried again") {
+    Match match;
+    Server& server = match.server();
+    Actor& actor = match.add({.link = {60ms}});
+    SECTION("after the cookie") {
+        REQUIRE(match.run_until([&] { return actor.stats().datagrams_received == 1; }, 1s));
+    }
+    SECTION("after the handshake") {
+        REQUIRE(match.run_until([&] { return actor.stats().datagrams_received == 2; }, 1s));
+    }
+    server.crash();
     match.run_for(40s);
-    CHECK(actor.client().state() == ClientState::closed);
-    CHECK_THAT(actor.client().reason(), ContainsSubstring("Could not reconnect to server:7777"));
+    CHECK(actor.client().state() == ClientState::connecting);
+    CHECK_FALSE(actor.client().reason().empty());
+    server.start();
+    match.converge(2s);
+    CHECK(actor.client().state() == ClientState::joined);
+    CHECK(match.room()->players.size() == 1);
 }
 
 TEST_CASE("the first snapshots are lost, and then all acks for 5 s") {
@@ -179,6 +233,22 @@ TEST_CASE("a move interrupts snapshots for under 100 ms") {
         CHECK(in_ms(actor->stats().max_gap) < 100);
     }
     CHECK(other.host().stats().clients.get() == 8);
+}
+
+TEST_CASE("a redirect to loopback leads a remote client to its server's host") {
+    const std::string address = GENERATE(":7853", "127.0.0.1:7853");
+    Match match;
+    Server& other = match.add_server({.name = "server:7853"});
+    Actor& actor = match.join();
+    match.run_for(1s);
+    other.host().adopt(match.server().host().freeze(Match::room_name, match.now()).value(),
+                       match.now());
+    match.server().host().hand_over(Match::room_name, {address, other.redirect().key}, match.now());
+    Actor& newcomer = match.join();
+    match.converge(3s);
+    CHECK(actor.stats().resumes == 1);
+    CHECK(other.host().stats().clients.get() == 2);
+    CHECK(newcomer.client().server_key() == fingerprint_of(match.server().key().public_key));
 }
 
 TEST_CASE("a redirect to a server with another key than it names is refused") {

@@ -3,7 +3,7 @@
 // Half is random bytes of random length. The rest is hellos, and each cookie that comes back is
 // used, so that the server has to agree on as many keys as it is willing to. No join follows.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <deque>
