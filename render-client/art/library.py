@@ -55,7 +55,7 @@ class Library:
     def write_manifest(self) -> None:
         def section(entries: dict[str, dict[str, object]]) -> str:
             lines = (f'    "{name}": {json.dumps(entries[name])}' for name in sorted(entries))
-            return "{\n" + ",\n".join(lines) + "\n  }"
+            return "{\n" + ",\n".join(lines) + "\n  }" if entries else "{}"
 
         self._path("manifest.json").write_text(
             f'{{\n  "version": 1,\n  "sprites": {section(self.sprites)},\n'

@@ -86,3 +86,8 @@ def song(beat: float, chords: list[tuple[int, int, int]], melody: str, lead: Wav
         parts.append((onset * beat / 2, voice))
         parts.append(((onset + 1.5) * beat / 2, [sample * 0.25 for sample in voice]))
     return mix(*parts, loop_seconds=len(chords) * 4 * beat)
+
+
+def loud(samples: Samples) -> Samples:
+    """Amplifies under a soft limit, so that no peak clips."""
+    return [math.tanh(2.2 * sample) for sample in samples]
