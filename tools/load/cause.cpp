@@ -7,7 +7,7 @@
 namespace tickline::load {
 namespace {
 
-std::string with_full_stop(std::string text) {
+std::string with_full_stop(const std::string& text) {
     return text.ends_with('.') ? text : text + '.';
 }
 

@@ -41,7 +41,7 @@ double mean_snapshot_bytes(const Traffic& traffic) {
 }
 
 std::string served_text(const Sample& sample, const Plan& plan) {
-    const std::string players = fmt::format("{} of {} players", sample.clients, plan.clients);
+    std::string players = fmt::format("{} of {} players", sample.clients, plan.clients);
     if (plan.spectators == 0) return players;
     return fmt::format("{}, {} of {} spectators", players, sample.spectators, plan.spectators);
 }
