@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <string>
 #include <string_view>
 
+#include "render-client/font_file.hpp"
 #include "render-client/picture.hpp"
 
 namespace tickline::render {
@@ -16,11 +18,12 @@ struct TextStyle {
     Align align = Align::left;
 };
 
-// Draws UTF-8 from a sprite whose frames are Latin-1 from the space on. Glyphs are as wide as their
-// ink. Any other character is shown as the frame of code 127.
+// Draws UTF-8 from a sprite whose frames are Latin-1 from the space on, and other characters from a
+// font file. Glyphs are as wide as their ink. What neither has is shown as the frame of code 127.
 class Font {
 public:
-    explicit Font(Sprite glyphs);
+    explicit Font(Sprite glyphs);  // With the installation's font file.
+    Font(Sprite glyphs, std::filesystem::path file);
 
     // `at` is on the line's top edge.
     void draw(Picture& picture, std::string_view text, sf::Vector2i at, TextStyle style) const;
@@ -32,10 +35,21 @@ public:
     [[nodiscard]] std::vector<std::string> wrapped(std::string_view text, int max_width) const;
 
 private:
-    [[nodiscard]] int advance(char32_t character) const;
+    struct Glyph {
+        const Sprite* sprite = nullptr;
+        int frame = 0;
+        int scale = 1;  // To match a taller sprite font.
+        int advance = 0;
+    };
+    [[nodiscard]] Glyph glyph_of(char32_t character) const;
+    [[nodiscard]] const Sprite* from_file(char32_t character) const;
 
     Sprite glyphs_;
     std::array<int, 224> advances_{};
+    // The file is read when first needed, and each of its glyphs is drawn at most once.
+    std::filesystem::path path_;
+    mutable std::unique_ptr<FontFile> file_;
+    mutable std::map<char32_t, Sprite> drawn_;
 };
 
 }  // namespace tickline::render
