@@ -122,19 +122,11 @@ void VirtualUser::while_playing(Time now) {
     const ClientRoom* session = client.session();
     if (session == nullptr || session->serial == session_serial_ || seat_.spectator) return;
     session_serial_ = session->serial;
-    check_prediction(*session);
+    if (seat_.predicts && !session->predicting) {
+        throw std::runtime_error("--predict is impossible. " + session->why_unpredicted);
+    }
     pilot_.prepare(shared_.repertoire.script_for(*session, static_cast<std::size_t>(index_)),
                    shared_.games.find(session->game, session->rules_version));
-}
-
-void VirtualUser::check_prediction(const ClientRoom& session) const {
-    if (!seat_.predicts || session.predicting) return;
-    const bool known = shared_.games.find(session.game, session.rules_version) != nullptr;
-    throw std::runtime_error(fmt::format(
-        "--predict is impossible: the server plays {} by rules version {}, {}",
-        quoted_text(session.game), session.rules_version,
-        known ? "and this program cannot predict that game or level"
-              : "which this program lacks. Run the test with the server's own program"));
 }
 
 void VirtualUser::set_served(bool served) {

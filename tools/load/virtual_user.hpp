@@ -52,7 +52,6 @@ private:
     void while_joining(Time now);
     void while_playing(Time now);
     void count_traffic();
-    void check_prediction(const ClientRoom& session) const;
     void set_served(bool served);
     void end_wait(bool answered);
     void note(Event::Kind kind, const std::string& reason);

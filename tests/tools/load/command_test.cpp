@@ -135,7 +135,7 @@ TEST_CASE("prediction with rules that the generator lacks is an error") {
     const load::Report report = load::run_test(
         {.servers = {server.address()}, .clients = 1, .predict_percent = 100}, Games{}, stop);
     CHECK_THAT(report.generators.at(0).error,
-               ContainsSubstring("--predict") && ContainsSubstring("which this program lacks"));
+               ContainsSubstring("--predict") && ContainsSubstring("lacks the rules"));
 }
 
 TEST_CASE("the first release's reports merge, and the merge shows each and keeps a failure") {
