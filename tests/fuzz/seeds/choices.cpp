@@ -15,6 +15,10 @@ Seeds matches_of_a_client() {
             // Without bit 2, a choice holds buttons or lets a message pass.
             while (seed.size() < 240) seed.insert(seed.end(), 16, random() % 128 & ~4U);
             seed.insert(seed.begin() + 120, 2, event);
+            // The same match, where one message in eight goes wrong after a sound start.
+            Seed rough = seed;
+            for (std::size_t at = 24; at < rough.size(); at += 8) rough[at] = random() % 248 | 4U;
+            seeds.push_back(std::move(rough));
         }
     }
     return seeds;
@@ -43,9 +47,16 @@ Seeds visits_to_a_server() {
 }
 
 Seeds snapshot_runs() {
+    std::minstd_rand random;
     Seeds seeds;
     for (int first = 0; first < 256; first += 8) {
         seeds.emplace_back(17).front() = first;  // Then eight in a row, whole.
+        // And the same eight, each with one byte changed.
+        Seed& seed = seeds.emplace_back(1, first);
+        for (int step = 0; step < 8; ++step) {
+            const std::uint8_t place = random(), change = random();
+            seed.insert(seed.end(), {1, 2, place, 0, change, 0});
+        }
     }
     return seeds;
 }
