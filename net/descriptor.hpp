@@ -6,12 +6,20 @@
 
 namespace tickline {
 
-// Owns a POSIX file descriptor. Negative means none.
+#ifdef _WIN32
+void close_descriptor(int socket);
+#else
+inline void close_descriptor(int value) {
+    ::close(value);
+}
+#endif
+
+// Owns a POSIX file descriptor or, on Windows, a socket. Negative means none.
 class Descriptor {
 public:
     explicit Descriptor(int value = -1) : value_(value) {}
     ~Descriptor() {
-        if (value_ >= 0) ::close(value_);
+        if (value_ >= 0) close_descriptor(value_);
     }
     Descriptor(Descriptor&& other) noexcept : value_(std::exchange(other.value_, -1)) {}
     Descriptor& operator=(Descriptor&& other) noexcept {

@@ -1,14 +1,13 @@
 #include "net/host_port.hpp"
 
-#include <arpa/inet.h>
 #include <fmt/format.h>
-#include <netdb.h>
 
 #include <algorithm>
 #include <charconv>
 #include <memory>
 #include <stdexcept>
 
+#include "net/posix.hpp"
 #include "net/socket_address.hpp"
 
 namespace tickline {
@@ -83,6 +82,7 @@ Address resolve(const HostPort& where) {
 
 std::vector<Address> resolve_all(const HostPort& where) {
     if (where.host.empty()) return {{Ip{}, where.port}};
+    udp::start_sockets();
     addrinfo hints{};
     hints.ai_socktype = SOCK_DGRAM;
     addrinfo* found = nullptr;

@@ -13,6 +13,8 @@ void throw_errno(const char* what) {
     throw std::system_error(errno, std::generic_category(), what);
 }
 
+void start_sockets() {}
+
 Descriptor open_socket(int family) {
     Descriptor socket{::socket(family, SOCK_DGRAM, 0)};
     if (socket.get() < 0 || ::fcntl(socket.get(), F_SETFL, O_NONBLOCK) != 0 ||

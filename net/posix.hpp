@@ -1,6 +1,6 @@
 #pragma once
 
-// The socket calls that every POSIX system has. Those that can fail throw std::system_error.
+// Socket calls, which throw std::system_error. Windows has those that a client needs.
 
 #include "net/descriptor.hpp"
 #include "protocol/address.hpp"
@@ -9,6 +9,7 @@ namespace tickline::udp {
 
 [[noreturn]] void throw_errno(const char* what);
 
+void start_sockets();                // Before a name is looked up. Only Windows needs it.
 Descriptor open_socket(int family);  // Non-blocking, and closed on exec.
 void set_option(const Descriptor& socket, int level, int name, int value);
 void bind_socket(const Descriptor& socket, const Address& address);

@@ -1,9 +1,15 @@
 #pragma once
 
-// Between our addresses and those of POSIX sockets.
+// Between our addresses and those of the system's sockets, whose headers it brings.
 
+#ifdef _WIN32
+#include <ws2tcpip.h>
+#else
+#include <arpa/inet.h>
+#include <netdb.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
+#endif
 
 #include <cstring>
 

@@ -1,42 +1,12 @@
 #include "render-client/desktop_window.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <SFML/Window/Context.hpp>
-#include <cerrno>
-#include <thread>
 #include <utility>
 
-#include "base/paths/resources.hpp"
+#include "render-client/display.hpp"
 #include "render-client/viewport.hpp"
 
 namespace tickline::render {
-namespace {
-
-// SFML waits until a new window can be seen. With no window manager, as under Xvfb, one of two that
-// open at once can appear beneath the other and wait for ever. So clients take turns.
-class OpeningTurn {
-public:
-    OpeningTurn() {
-        using namespace std::chrono_literals;
-        for (auto waited = 0ms; lock_ >= 0 && waited < 10s; waited += 10ms) {
-            if (::flock(lock_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
-            std::this_thread::sleep_for(10ms);
-        }
-    }
-    ~OpeningTurn() {
-        if (lock_ >= 0) ::close(lock_);
-    }
-    OpeningTurn(const OpeningTurn&) = delete;
-    OpeningTurn& operator=(const OpeningTurn&) = delete;
-
-private:
-    int lock_ = ::open(resource_dir().c_str(), O_RDONLY | O_CLOEXEC);
-};
-
-}  // namespace
 
 DesktopWindow::DesktopWindow(std::optional<sf::Vector2u> size, bool fullscreen)
     : size_(size), fullscreen_(fullscreen) {
@@ -47,7 +17,7 @@ DesktopWindow::DesktopWindow(std::optional<sf::Vector2u> size, bool fullscreen)
 }
 
 void DesktopWindow::open() {
-    const OpeningTurn turn;
+    const auto turn = take_turn_to_open();
     const sf::VideoMode mode = sf::VideoMode::getDesktopMode();
     if (fullscreen_) {
         window_.create(mode, title_, sf::Style::Fullscreen);

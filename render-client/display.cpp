@@ -1,19 +1,21 @@
 #include "render-client/display.hpp"
 
-#ifndef __APPLE__
+#include <fcntl.h>
+#include <sys/file.h>
 #include <xcb/xcb.h>
-#endif
 
+#include <cerrno>
 #include <cstdlib>
 #include <stdexcept>
 #include <string>
+#include <thread>
+
+#include "base/paths/resources.hpp"
+#include "net/descriptor.hpp"
 
 namespace tickline::render {
 
 std::shared_ptr<void> require_display() {
-#ifdef __APPLE__
-    return nullptr;
-#else
     const char* name = std::getenv("DISPLAY");
     if (name == nullptr || *name == '\0') {
         throw std::runtime_error(
@@ -32,7 +34,18 @@ std::shared_ptr<void> require_display() {
         throw std::runtime_error(std::string{"the display "} + name + " has no OpenGL");
     }
     return connection;
-#endif
+}
+
+// SFML waits until a new window can be seen. With no window manager, as under Xvfb, one of two that
+// open at once can appear beneath the other and wait for ever. So clients take turns.
+std::shared_ptr<void> take_turn_to_open() {
+    using namespace std::chrono_literals;
+    auto lock = std::make_shared<Descriptor>(::open(resource_dir().c_str(), O_RDONLY | O_CLOEXEC));
+    for (auto waited = 0ms; waited < 10s; waited += 10ms) {
+        if (::flock(lock->get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) break;
+        std::this_thread::sleep_for(10ms);
+    }
+    return lock;
 }
 
 }  // namespace tickline::render

@@ -1,44 +1,15 @@
 #include "render-client/speaker.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <SFML/Audio/InputSoundFile.hpp>
-#include <SFML/Audio/Listener.hpp>
-#include <SFML/System/Err.hpp>
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 
 namespace tickline::render {
 namespace {
 
 constexpr std::uint64_t max_clip_samples = 10 * 60 * 48'000 * 2;  // Ten minutes in stereo.
-
-// SFML tells of a missing device only on its error stream, and ALSA fills the terminal about it.
-class CapturedComplaints {
-public:
-    CapturedComplaints() {
-        const int nowhere = ::open("/dev/null", O_WRONLY | O_CLOEXEC);
-        ::dup2(nowhere, STDERR_FILENO);
-        ::close(nowhere);
-    }
-    ~CapturedComplaints() {
-        sf::err().rdbuf(previous_);
-        ::dup2(terminal_, STDERR_FILENO);
-        ::close(terminal_);
-    }
-    CapturedComplaints(const CapturedComplaints&) = delete;
-    CapturedComplaints& operator=(const CapturedComplaints&) = delete;
-
-    [[nodiscard]] bool any() const { return !text_.str().empty(); }
-
-private:
-    std::stringbuf text_;
-    std::streambuf* previous_ = sf::err().rdbuf(&text_);
-    int terminal_ = ::dup(STDERR_FILENO);
-};
 
 }  // namespace
 
@@ -61,13 +32,12 @@ Speaker::Clip::Clip(const std::filesystem::path& file) {
         header.getSampleCount() > max_clip_samples || !buffer.loadFromFile(file.string())) {
         throw std::runtime_error(file.string() + " is missing, damaged or over ten minutes long");
     }
+    samples = header.getSampleCount();
 }
 
 std::unique_ptr<Speaker> Speaker::open() {
-    const CapturedComplaints complaints;
-    auto speaker = std::make_unique<Speaker>();
-    if (complaints.any()) speaker.reset();
-    return speaker;
+    std::shared_ptr<void> device = open_audio_device();
+    return device ? std::make_unique<Speaker>(std::move(device)) : nullptr;
 }
 
 std::shared_ptr<const Speaker::Clip> Speaker::load(const AssetName& name,
@@ -84,7 +54,14 @@ std::shared_ptr<const Speaker::Clip> Speaker::load(const AssetName& name,
 void Speaker::set_stage(const Stage& stage, const Manifest& manifest) {
     std::vector<std::shared_ptr<const Clip>> clips;
     clips.reserve(stage.sounds.size());
-    for (const AssetName& name : stage.sounds) clips.push_back(load(name, manifest));
+    std::uint64_t samples = 0;
+    for (const AssetName& name : stage.sounds) {
+        if (samples > max_clip_samples) {
+            fmt::print(stderr, "warning: the sounds after the first ten minutes stay silent\n");
+            break;
+        }
+        if (clips.emplace_back(load(name, manifest))) samples += clips.back()->samples;
+    }
     clips_ = std::move(clips);
 
     auto music = load(stage.music, manifest);
@@ -101,10 +78,10 @@ void Speaker::set_stage(const Stage& stage, const Manifest& manifest) {
 void Speaker::play(std::size_t sound, float volume) {
     if (sound >= clips_.size() || !clips_[sound] || volume <= 0) return;
     // In a crowd, a sound takes the voice of the softest one, if that is no louder than itself.
-    const auto loudness = [](const sf::Sound& voice) {
-        return voice.getStatus() == sf::Sound::Playing ? voice.getVolume() : 0;
+    const auto loudness = [](const Sound& voice) {
+        return voice.getStatus() == Sound::Playing ? voice.getVolume() : 0;
     };
-    sf::Sound& voice = *std::ranges::min_element(voices_, {}, loudness);
+    Sound& voice = *std::ranges::min_element(voices_, {}, loudness);
     if (loudness(voice) > 100 * volume) return;
     voice.setBuffer(clips_[sound]->buffer);
     voice.setVolume(100 * volume);
@@ -112,7 +89,7 @@ void Speaker::play(std::size_t sound, float volume) {
 }
 
 void Speaker::set_muted(bool muted) {
-    sf::Listener::setGlobalVolume(muted ? 0 : 100);
+    mute_audio_device(muted);
 }
 
 }  // namespace tickline::render

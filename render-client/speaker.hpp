@@ -1,9 +1,8 @@
 #pragma once
 
-#include <SFML/Audio/Sound.hpp>
-#include <SFML/Audio/SoundBuffer.hpp>
 #include <array>
 
+#include "render-client/audio.hpp"
 #include "render-client/stage_art.hpp"
 #include "tickline/events.hpp"
 
@@ -17,6 +16,7 @@ float cue_volume(const Cue& cue, const Scene& scene, const PlayerView& listener,
 class Speaker {
 public:
     static std::unique_ptr<Speaker> open();  // Null if there is no audio device.
+    explicit Speaker(std::shared_ptr<void> device) : device_(std::move(device)) {}
 
     // Music that both stages share plays on.
     void set_stage(const Stage& stage, const Manifest& manifest);
@@ -26,16 +26,18 @@ public:
 private:
     struct Clip {
         explicit Clip(const std::filesystem::path& file);
-        sf::SoundBuffer buffer;
+        SoundBuffer buffer;
+        std::uint64_t samples = 0;
     };
 
     std::shared_ptr<const Clip> load(const AssetName& name, const Manifest& manifest);
 
+    std::shared_ptr<void> device_;
     FileCache<Clip> cache_;
     std::vector<std::shared_ptr<const Clip>> clips_;
     std::shared_ptr<const Clip> music_clip_;
-    sf::Sound music_;
-    std::array<sf::Sound, 16> voices_;
+    Sound music_;
+    std::array<Sound, 16> voices_;
 };
 
 }  // namespace tickline::render

@@ -20,9 +20,10 @@ void write_private(const std::filesystem::path& file, const std::string& word) {
     namespace fs = std::filesystem;
     std::string draft = file.string() + ".XXXXXX";
     const int descriptor = mkstemp(draft.data());  // With mode 0600.
-    const bool written = descriptor >= 0 && std::ofstream{draft} << word << '\n' << std::flush;
+    const bool written = descriptor >= 0 && close(descriptor) == 0 &&
+                         std::ofstream{draft, std::ios::binary} << word << '\n'
+                                                                << std::flush;
     const std::error_code cause{errno, std::generic_category()};
-    if (descriptor >= 0) close(descriptor);
     if (!written) {
         std::remove(draft.c_str());
         throw std::runtime_error("cannot write " + file.string() + ": " + cause.message());

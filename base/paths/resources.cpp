@@ -1,5 +1,9 @@
 #include "base/paths/resources.hpp"
 
+#ifdef _WIN32
+#include <windows.h>
+#endif
+
 #include <cstdlib>
 #include <stdexcept>
 
@@ -29,8 +33,14 @@ std::string from_environment(const char* name) {
 }
 
 std::filesystem::path resource_dir() {
+#ifdef _WIN32
+    std::wstring program(UNICODE_STRING_MAX_CHARS, L'\0');
+    program.resize(GetModuleFileNameW(nullptr, program.data(), UNICODE_STRING_MAX_CHARS));
+    return std::filesystem::path{program}.parent_path();
+#else
     const auto program = std::filesystem::canonical("/proc/self/exe");
     return program.parent_path().parent_path() / "share" / "tickline";
+#endif
 }
 
 std::filesystem::path default_data_dir() {
