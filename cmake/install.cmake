@@ -1,26 +1,7 @@
-# The public targets, and what `cmake --install` puts where. Components:
+# What `cmake --install` puts where. Components:
 #   server  bin/tickline, the levels and the art
 #   client  bin/tickline-client
 #   dev     headers, libraries and the CMake package
-
-# The public targets have the same names in a source tree as in an installed package.
-get_property(libraries GLOBAL PROPERTY tickline_libraries)
-foreach(library ${libraries})
-    get_target_property(folder ${library} SOURCE_DIR)
-    string(FIND ${folder} ${PROJECT_SOURCE_DIR}/tests/ in_tests)
-    if(in_tests EQUAL 0)
-        list(REMOVE_ITEM libraries ${library})
-    endif()
-    string(REPLACE tickline_ detail_ name ${library})
-    set_target_properties(${library} PROPERTIES EXPORT_NAME ${name})
-endforeach()
-foreach(name game commands testing window client_c)
-    if(TARGET tickline_${name})
-        add_library(tickline::${name} ALIAS tickline_${name})
-        set_target_properties(tickline_${name} PROPERTIES EXPORT_NAME ${name})
-    endif()
-endforeach()
-set_property(GLOBAL PROPERTY tickline_stock_dir ${PROJECT_BINARY_DIR}/share/tickline)
 
 if(NOT TICKLINE_INSTALL)
     return()
@@ -36,6 +17,12 @@ if(TARGET tickline-client)
     install(TARGETS tickline-client DESTINATION bin COMPONENT client)
 endif()
 
+if(TARGET tickline_module)
+    install(FILES ${PROJECT_BINARY_DIR}/share/tickline/game.wasm.gz DESTINATION share/tickline
+            COMPONENT server)
+endif()
+
+get_property(libraries GLOBAL PROPERTY tickline_libraries)
 get_property(includes GLOBAL PROPERTY tickline_includes)
 install(DIRECTORY ${includes} TYPE INCLUDE COMPONENT dev)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tickline)
@@ -98,4 +85,17 @@ write_basic_package_version_file(package/tickline-config-version.cmake
                                  COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/tickline-config.cmake
               ${PROJECT_BINARY_DIR}/package/tickline-config-version.cmake cmake/resources.cmake
+              cmake/game.cmake
         DESTINATION ${package_dir} COMPONENT dev)
+install(DIRECTORY cmake/main cmake/windows DESTINATION ${package_dir} COMPONENT dev)
+
+# A game's build compiles the client's side again, for Windows.
+include(cmake/windows/folders.cmake)
+foreach(folder ${tickline_client_folders})
+    file(GLOB files CONFIGURE_DEPENDS ${folder}/*pp ${folder}/*.map)
+    file(GLOB folders LIST_DIRECTORIES ON ${folder}/include ${folder}/windows)
+    install(FILES ${files} DESTINATION ${package_dir}/engine/${folder} COMPONENT dev)
+    install(DIRECTORY ${folders} DESTINATION ${package_dir}/engine/${folder} COMPONENT dev)
+endforeach()
+install(FILES LICENSE DESTINATION ${package_dir}/engine COMPONENT dev)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/generated DESTINATION ${package_dir}/engine COMPONENT dev)

@@ -8,7 +8,8 @@ function(tickline_require what found least)
 endfunction()
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
-    message(FATAL_ERROR "Tickline cannot be built for ${CMAKE_SYSTEM_NAME}: its server needs Linux.")
+    message(FATAL_ERROR "Tickline cannot be built for ${CMAKE_SYSTEM_NAME}: its server needs Linux. "
+                        "There, `./dev windows` builds the client for Windows.")
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     tickline_require(g++ ${CMAKE_CXX_COMPILER_VERSION} 12)

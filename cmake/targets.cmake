@@ -66,12 +66,15 @@ function(tickline_library name)
         endif()
     endforeach()
     target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME detail_${name})
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
         target_include_directories(${target} PUBLIC
                                    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
         set_property(GLOBAL APPEND PROPERTY tickline_includes ${CMAKE_CURRENT_SOURCE_DIR}/include/)
     endif()
-    set_property(GLOBAL APPEND PROPERTY tickline_libraries ${target})
+    if(NOT TICKLINE_IN_TESTS)
+        set_property(GLOBAL APPEND PROPERTY tickline_libraries ${target})
+    endif()
 endfunction()
 
 # tickline_program(NAME SOURCE deps...) makes a program.

@@ -17,6 +17,8 @@ test_packages=(xvfb xauth xdotool libgl1-mesa-dri chromium firefox-esr curl pyth
 clang_packages=(clang-19 lld-19 libclang-rt-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19 flake8 mypy git)
 arm_packages=(g++-aarch64-linux-gnu qemu-user)
+windows_packages=(g++-mingw-w64-x86-64-posix dpkg-dev)
+wine_packages=(wine wine64 xvfb xauth libgl1-mesa-dri file)
 bench_packages=(libenet-dev libbenchmark-dev)
 
 # refuse_old_system OS_RELEASE_FILE

@@ -1,11 +1,9 @@
 #include <iostream>
+#include <tickline/program.hpp>
 #include <tickline/testing.hpp>
 
-#include "sumo.hpp"
-
 int main() {
-    const auto fault =
-        tickline::check_determinism(tickline::Games{}.add<sumo::Game>(), "levels/ring.toml");
+    const auto fault = tickline::check_determinism(tickline::program_games(), "levels/ring.toml");
     if (fault) std::cerr << fault->message << '\n';
     return fault ? 1 : 0;
 }

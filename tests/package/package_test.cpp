@@ -3,6 +3,7 @@
 #include <SFML/Graphics/Image.hpp>
 #include <csignal>
 #include <memory>
+#include <regex>
 #include <sstream>
 
 #include "tests/support/catch.hpp"
@@ -31,7 +32,8 @@ std::string run(const Words& words) {
     return finish(process);
 }
 
-Words configure(const std::string& example, const fs::path& build, const std::string& flag) {
+// `example` is a folder of examples/, or a whole path.
+Words configure(const fs::path& example, const fs::path& build, const std::string& flag) {
     return {CMAKE,
             "-GNinja",
             "-S",
@@ -226,6 +228,69 @@ TEST_CASE("a C project builds against the package and plays on the installed ser
                ContainsSubstring("draw platformer/player"));
 }
 
+TEST_CASE("a game with a main of its own builds, and finds its levels") {
+    const TempDir project;
+    fs::copy(source_dir() / "examples/sumo", project.path(), fs::copy_options::recursive);
+    write_file(project / "CMakeLists.txt", R"(
+        cmake_minimum_required(VERSION 3.25)
+        project(sumo LANGUAGES CXX)
+        find_package(tickline 0.1 REQUIRED COMPONENTS game OPTIONAL_COMPONENTS window)
+        add_executable(sumo server.cpp)
+        target_link_libraries(sumo PRIVATE tickline::commands)
+        tickline_resources(PROGRAMS sumo LEVELS levels ASSETS assets))");
+    write_file(project / "server.cpp", R"(
+        #include <tickline/commands.hpp>
+        #include "sumo.hpp"
+        int main(int argc, char** argv) {
+            return tickline::run_commands(tickline::Games{}.add<sumo::Game>(), argc, argv);
+        })");
+    run(configure(project.path(), project / "build", installed().flag));
+    run({CMAKE, "--build", project / "build"});
+    const TempDir data;
+    const InstalledServer server{project / "build/bin/sumo", data};
+    run({project / "build/bin/sumo", "admin", "create", "bout", "--level", "ring", "--data",
+         data.path()});
+}
+
+TEST_CASE("a system that cannot work is refused with the reason") {
+    const TempDir folder;
+    const auto refusal = [&](const std::string& flag) {
+        Process cmake{configure(source_dir(), folder / "build", flag)};
+        CHECK(cmake.wait() == 1);
+        return std::regex_replace(cmake.err(), std::regex{"\\s+"}, " ");
+    };
+    const auto pretend = [&](const std::string& package, const std::string& version) {
+        write_file(folder / (package + "Config.cmake"), "");
+        write_file(folder / (package + "ConfigVersion.cmake"),
+                   "set(PACKAGE_VERSION " + version + ")");
+        return "-D" + package + "_DIR=" + folder.path().string();
+    };
+    SECTION("an old fmt") {
+        CHECK_THAT(refusal(pretend("fmt", "8.1.1")),
+                   ContainsSubstring("needs fmt 9 or later, and this is 8.1.1"));
+    }
+    SECTION("SFML 3 alone") {
+        pretend("SFML", "3.0.0");
+        // The real one is also found through /lib.
+        write_file(folder / "only.cmake", "set(real " SFML_DIR R"()
+            string(REPLACE /usr/ / linked ${real})
+            set(CMAKE_IGNORE_PATH ${real} ${linked})
+            set(SFML_ROOT ${CMAKE_CURRENT_LIST_DIR}))");
+        CHECK_THAT(refusal("-DCMAKE_PROJECT_INCLUDE=" + (folder / "only.cmake").string()),
+                   ContainsSubstring("cannot work with SFML 3. Versions found: [3.0.0"));
+    }
+    SECTION("Ubuntu 22.04, but not Debian 12") {
+        const auto status_on = [&](const std::string& release) {
+            write_file(folder / "os-release", release);
+            return Process{{"bash", "-c", R"(source "$0" && refuse_old_system "$1")",
+                            source_dir() / "scripts/packages.sh", folder / "os-release"}}
+                .wait();
+        };
+        CHECK(status_on("ID=ubuntu\nVERSION_ID=\"22.04\"\n") == 1);
+        CHECK(status_on("ID=debian\nVERSION_ID=\"12\"\n") == 0);
+    }
+}
+
 // Linking would mean building all of Tickline a second time, so only the example is compiled.
 TEST_CASE("the example game configures and compiles with FetchContent") {
     const TempDir build;
@@ -235,7 +300,7 @@ TEST_CASE("the example game configures and compiles with FetchContent") {
     CHECK_THAT(read_file(build / "share/tickline/assets/manifest.json"),
                ContainsSubstring("sumo/body"));
     CHECK_FALSE(fs::exists(source_dir() / "render-client/assets/sumo"));
-    for (const char* object : {"sumo.dir/server", "sumo-client.dir/client", "sumo-test.dir/test"}) {
+    for (const char* object : {"sumo_rules.dir/games", "sumo-test.dir/test"}) {
         const std::string target = std::string{"CMakeFiles/"} + object + ".cpp.o";
         CHECK_THAT(run({CMAKE, "--build", build.path(), "--verbose", "--target", target}),
                    ContainsSubstring("-ffp-contract=off"));

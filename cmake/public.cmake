@@ -1,0 +1,12 @@
+# What a game's build uses, under the same names in a source tree as in an installed package.
+foreach(name game commands testing window c_api)
+    if(TARGET tickline_${name})
+        add_library(tickline::${name} ALIAS tickline_${name})
+        set_target_properties(tickline_${name} PROPERTIES EXPORT_NAME ${name})
+    endif()
+endforeach()
+set_property(GLOBAL PROPERTY tickline_version ${PROJECT_VERSION})
+set_property(GLOBAL PROPERTY tickline_stock_dir ${PROJECT_BINARY_DIR}/share/tickline)
+set_property(GLOBAL PROPERTY tickline_engine_sources ${PROJECT_SOURCE_DIR})
+set_property(GLOBAL PROPERTY tickline_engine_generated ${PROJECT_BINARY_DIR}/generated)
+include(${CMAKE_CURRENT_LIST_DIR}/game.cmake)
