@@ -119,7 +119,7 @@ void Reconnector::note_key(const Connector& attempt) {
     if (!attempt.server_key()) return;
     const Fingerprint key = fingerprint_of(*attempt.server_key());
     if (!channel_.pin) channel_.pin = key;
-    if (!redirected_ && !welcomed_) server_key_ = key;
+    if (!redirected_ && server_key_ != channel_.pin) server_key_ = key;
     if (key != *channel_.pin) return;
     answered_ = true;
     stranger_until_ = never;

@@ -1,16 +1,17 @@
 // flood PORT PER_SECOND SECONDS: junk and handshakes for a server on this machine's loopback.
 //
-// Half is random bytes of random length. The rest is hellos, and each cookie that comes back is
-// used, so that the server has to agree on as many keys as it is willing to. No join follows.
+// It comes from the 40 addresses 127.0.1.1 and up. Half is random bytes of random length. The rest
+// is hellos, and each cookie that comes back is used, so that the server has to agree on as many
+// keys as it is willing to. No join follows.
 
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <deque>
 #include <random>
 #include <thread>
 
-#include "net/client/client_socket.hpp"
+#include "net/posix.hpp"
+#include "net/socket_address.hpp"
 #include "protocol/channel/layout.hpp"
 
 namespace tickline::channel {
@@ -25,9 +26,31 @@ Hello hello_for(const Echo& echo, const Cookie& cookie) {
     return hello;
 }
 
+class Source {
+public:
+    Source(std::uint8_t host, std::uint16_t port)
+        : socket_(udp::open_socket(AF_INET)),
+          server_(udp::to_socket_address({Ip::v4(127, 0, 0, 1), port}, AF_INET)) {
+        udp::bind_socket(socket_, {Ip::v4(127, 0, 1, host), 0});
+    }
+
+    void send(Bytes datagram) const {
+        ::sendto(socket_.get(), datagram.data(), datagram.size(), 0, &server_.any,
+                 sizeof server_.v4);
+    }
+    [[nodiscard]] Bytes receive(std::span<std::uint8_t> buffer) const {
+        const ssize_t size = ::recv(socket_.get(), buffer.data(), buffer.size(), 0);
+        return buffer.first(size > 0 ? static_cast<std::size_t>(size) : 0);
+    }
+
+private:
+    Descriptor socket_;
+    udp::SocketAddress server_;
+};
+
 void flood(std::uint16_t port, double per_second, double seconds) {
-    std::deque<ClientSocket> sockets;
-    for (int i = 0; i < 64; ++i) sockets.emplace_back(Address{Ip::v4(127, 0, 0, 1), port});
+    std::vector<Source> sockets;
+    for (std::uint8_t host = 1; host <= 40; ++host) sockets.emplace_back(host, port);
     std::mt19937_64 random{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): to be repeatable
     std::vector<std::uint8_t> noise(1 << 16);
     for (std::uint8_t& byte : noise) byte = static_cast<std::uint8_t>(random());
@@ -44,10 +67,10 @@ void flood(std::uint16_t port, double per_second, double seconds) {
             std::this_thread::sleep_for(std::chrono::microseconds{500});
             continue;
         }
-        ClientSocket& socket = sockets[pairs++ % sockets.size()];
+        const Source& socket = sockets[pairs++ % sockets.size()];
         socket.send(Bytes{noise}.subspan(random() % (noise.size() / 2), random() % buffer.size()));
         Hello hello = hello_for(std::bit_cast<Echo>(random()), {});
-        const auto reply = read_as<CookieReply>(socket.receive(buffer).value_or(Bytes{}));
+        const auto reply = read_as<CookieReply>(socket.receive(buffer));
         if (reply && reply->type == Clear::cookie) {
             hello = hello_for(reply->echo, reply->cookie);
             ++proven;

@@ -1,0 +1,2 @@
+tickline_test(roaming tickline_client_udp)
+add_dependencies(test_roaming tickline)
