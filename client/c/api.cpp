@@ -1,6 +1,7 @@
 // The exported functions. No exception leaves them: it closes the client instead.
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdio>
 #include <cstring>
@@ -10,6 +11,7 @@
 #include "client/c/client_structs.hpp"
 #include "client/udp/udp_client.hpp"
 #include "protocol/wire.hpp"
+#include "tickline/program.hpp"
 
 using tickline::ClientStructs;
 
@@ -56,6 +58,22 @@ tickline_options known_part(const tickline_options* given) {
     return known;
 }
 
+// The shared library that this is linked into brings the rules.
+const tickline::Games& linked_games() {
+    static const tickline::Games games = tickline::program_games();
+    return games;
+}
+
+// Not a number counts as 0.
+double clamped(double value, double max) {
+    return std::fmin(std::fmax(value, 0), max);
+}
+
+tickline::Duration clamped_delay(double milliseconds) {
+    return std::chrono::round<tickline::Duration>(
+        std::chrono::duration<double, std::milli>{clamped(milliseconds, 5000)});
+}
+
 tickline::ClientOptions client_options(const tickline_options& given) {
     const auto text = [](const char* value) { return std::string{value != nullptr ? value : ""}; };
     tickline::ClientOptions options{.room = text(given.room),
@@ -64,6 +82,7 @@ tickline::ClientOptions client_options(const tickline_options& given) {
                                     .password = text(given.password),
                                     .token = text(given.token),
                                     .spectate = given.spectate != 0};
+    if (given.no_predict == 0) options.games = &linked_games();
     if (!text(given.server).empty()) options.server = given.server;
     if (!text(given.key).empty()) {
         options.pin = tickline::parse_fingerprint(given.key);
@@ -140,6 +159,14 @@ void tickline_hold(tickline_client* client, uint32_t buttons, const int32_t* axe
 void tickline_watch(tickline_client* client, int32_t slot) {
     if (!is_open(client) || slot < 0 || slot >= static_cast<int32_t>(tickline::max_players)) return;
     guarded(*client, [&] { client->link->client().watch(static_cast<tickline::Slot>(slot)); });
+}
+
+void tickline_impair(tickline_client* client, double latency_ms, double jitter_ms,
+                     double loss_percent) {
+    if (!is_open(client)) return;
+    client->link->impair({.latency = clamped_delay(latency_ms),
+                          .jitter = clamped_delay(jitter_ms),
+                          .loss = clamped(loss_percent, 100) / 100});
 }
 
 const tickline_session* tickline_get_session(const tickline_client* client) {

@@ -108,7 +108,8 @@ void ClientStructs::refresh(Client& client, Time now) {
              .resumes = counted.resumes,
              .round_trip_ms = in_milliseconds(counted.round_trip),
              .interpolation_delay_ms = in_milliseconds(counted.interpolation_delay),
-             .loss = counted.loss};
+             .loss = counted.loss,
+             .corrections = counted.corrections};
 }
 
 void ClientStructs::copy_session(const ClientRoom& from) {
@@ -127,7 +128,9 @@ void ClientStructs::copy_session(const ClientRoom& from) {
                .view_width = stage.view_width,
                .view_height = stage.view_height,
                .background = stage.background,
-               .blend_ticks = stage.blend_ticks};
+               .blend_ticks = stage.blend_ticks,
+               .predicting = from.predicting ? 1U : 0U,
+               .why_unpredicted = from.why_unpredicted.c_str()};
     mirror_list(from.input.buttons, buttons);
     mirror_list(from.input.axes, axes);
     mirror_list(stage.sprites, sprites);
@@ -162,7 +165,9 @@ void ClientStructs::copy_frame(const Frame& from) {
              .camera_x = view.camera.x,
              .camera_y = view.camera.y,
              .steady_camera_x = view.steady_camera.x,
-             .steady_camera_y = view.steady_camera.y};
+             .steady_camera_y = view.steady_camera.y,
+             .drawn_tick = from.tick,
+             .own_tick = from.own_tick};
     for (std::size_t i = 0; i < hud.size(); ++i) hud[i].value = view.hud.at(i);
 
     for (const Entity& entity : from.scene.entities) {

@@ -8,7 +8,7 @@
 
 namespace tickline {
 
-// What a client knows, as C structs. Their text points into the client, so the structs has to be
+// What a client knows, as C structs. Their text points into the client, so they have to be
 // refreshed whenever that has received anything.
 class ClientStructs {
 public:

@@ -3,10 +3,21 @@
  *     walker [HOST:PORT] */
 #include <stdio.h>
 #include <string.h>
-#include <threads.h>
 #include <tickline/client.h>
 
 enum { frames_to_play = 120 };
+
+#ifdef _WIN32
+#include <windows.h>
+static void wait_a_frame(void) {
+    Sleep(16);
+}
+#else
+#include <threads.h>
+static void wait_a_frame(void) {
+    thrd_sleep(&(struct timespec){.tv_nsec = 1000000000 / 60}, NULL);
+}
+#endif
 
 static uint32_t button_bit(const tickline_client* client, const char* wanted) {
     const char* name;
@@ -54,7 +65,7 @@ int main(int argc, char** argv) {
         }
         const uint32_t jump = frames % 40 >= 20 ? button_bit(client, "jump") : 0;
         tickline_hold(client, button_bit(client, "right") | jump, NULL, 0);
-        thrd_sleep(&(struct timespec){.tv_nsec = 1000000000 / 60}, NULL);
+        wait_a_frame();
     }
     fprintf(stderr, "%s\n", tickline_reason(client));
     tickline_close(client);

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <memory>
 #include <sstream>
 
@@ -124,6 +125,33 @@ TEST_CASE("a C client plays, and a spectator sees it come, move, shoot and go") 
     CHECK(watcher.heard("joined Ada") == 1);
 }
 
+TEST_CASE("a C client moves with no word from its server, unless it is told not to predict") {
+    const TempDir data;
+    const ServerProcess server{data.path()};
+    const char* level = GENERATE("arena", "ship");
+    const bool predicts = GENERATE(true, false);
+    CAPTURE(level, predicts);
+    Guest ada{server, {.name = "Ada", .level = level, .no_predict = predicts ? 0U : 1U}};
+    const auto frame = [&] { return *tickline_get_frame(ada); };
+    REQUIRE(ada.until(
+        [&] { return ada.body("Ada") && (frame().own_tick > frame().drawn_tick) == predicts; }));
+    CHECK((tickline_get_session(ada)->predicting != 0) == predicts);
+    CHECK(tickline_get_session(ada)->why_unpredicted == std::string{});
+    CHECK(frame().drawn_tick <= static_cast<double>(frame().tick));
+    CHECK(frame().drawn_tick > 0);
+
+    tickline_impair(ada, 0, 0, 100);
+    const std::uint64_t heard = tickline_get_stats(ada)->snapshots;
+    const float start = ada.body("Ada")->x;
+    ada.hold("right");
+    REQUIRE(ada.until([&] { return ada.state == TICKLINE_RECONNECTING; }));
+    CHECK(tickline_get_stats(ada)->snapshots == heard);
+    CHECK((ada.body("Ada")->x > start) == predicts);
+
+    tickline_impair(ada, 150, -1, std::nan(""));
+    CHECK(ada.until([&] { return tickline_get_stats(ada)->round_trip_ms > 140; }));
+}
+
 TEST_CASE("a C client resumes after its server is killed, and nobody seems to come or go") {
     const TempDir data;
     std::optional<ServerProcess> server{data.path()};
@@ -163,6 +191,13 @@ TEST_CASE("every failure is a closed client with a reason") {
     Guest pinned{server, {.key = key.c_str()}};
     CHECK(pinned.until([&] { return pinned.state == TICKLINE_JOINED; }));
 
+    const tickline_options released{.size = offsetof(tickline_options, no_predict),
+                                    .server = server.address().c_str(),
+                                    .no_predict = 1};
+    Guest older{released};
+    REQUIRE(older.until([&] { return older.state == TICKLINE_JOINED; }));
+    CHECK(tickline_get_session(older)->predicting != 0);
+
     struct {
         tickline_options known;
         const char* added_later;
@@ -176,6 +211,7 @@ TEST_CASE("every failure is a closed client with a reason") {
 TEST_CASE("a null client is a closed one") {
     tickline_hold(nullptr, 1, nullptr, 4);
     tickline_watch(nullptr, 0);
+    tickline_impair(nullptr, 1, 1, 1);
     tickline_close(nullptr);
     CHECK(tickline_poll(nullptr) == TICKLINE_CLOSED);
     CHECK(tickline_get_entity(nullptr, 0) == nullptr);
@@ -212,7 +248,7 @@ TEST_CASE("the library exports what its header declares and nothing else") {
         CHECK_THAT(header, ContainsSubstring(" " + symbol.substr(0, symbol.find('@')) + "("));
         ++functions;
     }
-    CHECK(functions == 21);
+    CHECK(functions == 22);
 }
 
 TEST_CASE("the C example plays") {

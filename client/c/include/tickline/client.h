@@ -1,8 +1,8 @@
 /* A Tickline client for any language or engine. docs/your-client.md walks through it.
  *
- * It has no thread and no callback: call tickline_poll() once a frame, then read. Use each client
- * from one thread at a time. Text is UTF-8 and never NULL. Colours are 0xRRGGBBAA. Lengths are
- * pixels, with y downward. Every function accepts a NULL client, and treats it as closed.
+ * It never blocks and has no callback: call tickline_poll() once a frame, then read. Use each
+ * client from one thread at a time. Text is UTF-8 and never NULL. Colours are 0xRRGGBBAA. Lengths
+ * are pixels, with y downward. Every function accepts a NULL client, and treats it as closed.
  *
  * The library owns all that it returns, until the next tickline_poll() or tickline_close().
  * Later versions only add functions, constants, and fields at the end of a struct. That is why
@@ -12,13 +12,21 @@
 
 #include <stdint.h>
 
+#ifndef _WIN32
+#define TICKLINE_EXPORT __attribute__((visibility("default")))
+#elif defined(TICKLINE_BUILDING)
+#define TICKLINE_EXPORT __declspec(dllexport)
+#else
+#define TICKLINE_EXPORT
+#endif
+
 #ifdef __cplusplus
-#define TICKLINE_API extern "C" __attribute__((visibility("default")))
+#define TICKLINE_API extern "C" TICKLINE_EXPORT
 #else
 #define TICKLINE_API extern
 #endif
 
-enum { TICKLINE_API_VERSION = 1 };
+enum { TICKLINE_API_VERSION = 2 };
 enum { TICKLINE_NONE = -1 }; /* In place of a slot, an id or a close code. */
 
 typedef struct tickline_client tickline_client;
@@ -33,7 +41,8 @@ typedef struct tickline_options {
     const char* level; /* For a room that this join makes. */
     const char* password;
     const char* token;
-    const char* key; /* The fingerprint that the server prints. Any other server is refused. */
+    const char* key;     /* The fingerprint that the server prints. Any other server is refused. */
+    uint64_t no_predict; /* Not 0: draw only what the server has sent. Since version 2. */
 } tickline_options;
 
 enum { TICKLINE_CONNECTING, TICKLINE_JOINED, TICKLINE_RECONNECTING, TICKLINE_CLOSED };
@@ -64,10 +73,10 @@ TICKLINE_API tickline_client* tickline_connect(const tickline_options* options);
 /* Gives up the slot and frees the client. */
 TICKLINE_API void tickline_close(tickline_client* client);
 
-/* Receives, sends, and makes the frame for this moment. Returns the state. It blocks only to look
- * up a host name, on the first call and when a room moves. */
+/* Receives, sends, and makes the frame for this moment. Returns the state. A client whose
+ * server is lost stays TICKLINE_RECONNECTING until it is back, or until you close it. */
 TICKLINE_API int32_t tickline_poll(tickline_client* client);
-/* Fit to show: why the client is closed or reconnecting. Otherwise empty. */
+/* Fit to show: why the client is closed or trying again. Otherwise empty. */
 TICKLINE_API const char* tickline_reason(const tickline_client* client);
 /* One of TICKLINE_CLOSE_*, or TICKLINE_NONE if the server gave no reason. */
 TICKLINE_API int32_t tickline_close_code(const tickline_client* client);
@@ -78,6 +87,10 @@ TICKLINE_API void tickline_hold(tickline_client* client, uint32_t buttons, const
                                 uint32_t axis_count);
 /* Whose camera and HUD a spectator gets. */
 TICKLINE_API void tickline_watch(tickline_client* client, int32_t slot);
+/* Makes the link worse from now on, to try a game on it. Latency is added to the round trip; jitter
+ * and loss apply each way. They are clamped to 0 to 5000 ms and 0 to 100%. Since version 2. */
+TICKLINE_API void tickline_impair(tickline_client* client, double latency_ms, double jitter_ms,
+                                  double loss_percent);
 
 /* What follows is fixed from one TICKLINE_EVENT_SESSION to the next. */
 
@@ -100,6 +113,9 @@ typedef struct tickline_session {
     uint32_t view_height;
     uint32_t background;
     uint32_t blend_ticks; /* For a cross-fade between a player's frames; 0 is none. */
+    /* Since version 2. */
+    uint32_t predicting;         /* Not 0: what you hold shows at once. */
+    const char* why_unpredicted; /* Fit to show, if the library cannot. Otherwise empty. */
 } tickline_session;
 
 /* A pointer gives world pixels; a stick spans min to max. */
@@ -169,6 +185,9 @@ typedef struct tickline_frame {
     float camera_y;
     float steady_camera_x; /* The same without lookahead. */
     float steady_camera_y;
+    /* Since version 2. Ticks, with their fraction. */
+    double drawn_tick; /* At which all that is not predicted is drawn. */
+    double own_tick;   /* At which your own player is: ahead of `tick` if it is predicted. */
 } tickline_frame;
 
 enum {
@@ -229,7 +248,8 @@ typedef struct tickline_stats {
     uint64_t resumes;
     float round_trip_ms;
     float interpolation_delay_ms;
-    float loss; /* Of the server's recent datagrams, 0 to 1. */
+    float loss;           /* Of the server's recent datagrams, 0 to 1. */
+    uint64_t corrections; /* How often the server has refuted the prediction. Since version 2. */
 } tickline_stats;
 
 /* NULL until the first snapshot of a level. During an outage the last frame stays. */
