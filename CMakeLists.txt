@@ -29,11 +29,11 @@ include(cmake/targets.cmake)
 foreach(folder
         base base/toml base/cli base/paths
         sim sim/level sim/script sim/testing
-        protocol protocol/snapshot protocol/channel protocol/token
+        protocol protocol/snapshot protocol/channel protocol/token protocol/art
         recording
         net net/client net/server net/http_client
-        client client/udp client/c
-        server/rooms server/workers server/journal server/move server/http server/admin
+        client client/udp client/art client/c
+        server/art server/rooms server/workers server/journal server/move server/http server/admin
         server/web server/agones server/serve
         web-client tools/levels tools/load tools/replay tools/admin tools)
     add_subdirectory(${folder})

@@ -1,0 +1,1 @@
+tickline_library(art_client COLD PUBLIC tickline_client tickline_art)

@@ -1,0 +1,1 @@
+tickline_test(art tickline_art_server tickline_art_client)
