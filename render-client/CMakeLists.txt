@@ -10,7 +10,8 @@ include(font.cmake)
 
 tickline_library(window COLD
     PUBLIC tickline_sim
-    PRIVATE tickline_client_udp tickline_toml tickline_script tickline_cli
+    PRIVATE tickline_client_udp tickline_art_client Boost::headers PkgConfig::sodium
+            tickline_toml tickline_script tickline_cli
             tickline_paths sfml-graphics sfml-audio nlohmann_json::nlohmann_json fmt::fmt
             Freetype::Freetype $<TARGET_NAME_IF_EXISTS:PkgConfig::xcb>)
 target_include_directories(tickline_window SYSTEM PRIVATE ${utfcpp_INCLUDE_DIR})

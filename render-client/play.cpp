@@ -10,8 +10,10 @@
 #include "base/text.hpp"
 #include "client/udp/udp_client.hpp"
 #include "render-client/autopilot.hpp"
+#include "render-client/credentials.hpp"
 #include "render-client/desktop_window.hpp"
 #include "render-client/screen.hpp"
+#include "render-client/server_art.hpp"
 #include "render-client/speaker.hpp"
 
 namespace tickline::render {
@@ -46,15 +48,20 @@ std::string describe_controls(const ClientRoom& session, const Bindings& binding
     return text;
 }
 
+std::optional<ArtCache> cache_in(const std::filesystem::path& folder) {
+    return folder.empty() ? std::nullopt : std::optional{ArtCache{folder}};
+}
+
 class MatchWindow {
 public:
     MatchWindow(const Settings& settings, const Manifest& manifest)
         : settings_(settings),
-          manifest_(manifest),
+          credentials_(settings.client, settings.state_folder),
+          art_(manifest, settings.stock_art, cache_in(settings.cache_folder)),
           window_(settings.size, settings.fullscreen),
-          screen_(manifest, settings.reduced_motion),
+          screen_(art_.manifest(), settings.reduced_motion),
           controls_(settings.bindings),
-          link_(client_options(), settings.impairment),
+          link_(connect()),
           show_net_graph_(settings.net_graph) {
         set_muted(settings.muted);
     }
@@ -63,29 +70,46 @@ public:
         while (!quit_ && interrupted == 0) {
             const Time now = clock_now();
             read_events();
-            link_.poll(now);
-            if (client().state() == ClientState::closed) end_with(client().reason());
+            link_->poll(now);
+            follow_connection();
             follow_session();
+            follow_art(now);
             const bool fresh = take_frame(now);
             const Picture& picture = show(extras(now));
             if (fresh && screenshot_is_due(now)) {
-                save_picture(picture, window_.size(), settings_.screenshot);
-                return;
+                save_screenshot(picture);
+                break;
             }
             serve_link_until(now + settings_.frame_interval);
         }
+        link_->impair({});
+        client().leave(clock_now());
+        credentials_.follow(client());
     }
 
 private:
-    Client& client() { return link_.client(); }
-    [[nodiscard]] const Client& client() const { return link_.client(); }
+    Client& client() { return link_->client(); }
+    [[nodiscard]] const Client& client() const { return link_->client(); }
     [[nodiscard]] bool unattended() const { return !settings_.screenshot.empty(); }
 
-    ClientOptions client_options() {
-        ClientOptions options = settings_.client;
-        if (settings_.script.empty()) return options;
-        options.input = [this](Tick tick) { return autopilot_ ? autopilot_->next(tick) : Input{}; };
-        return options;
+    std::unique_ptr<UdpClient> connect() {
+        ClientOptions options = credentials_.options();
+        options.observer = &art_;
+        if (!settings_.script.empty()) {
+            options.input = [this](Tick tick) {
+                return autopilot_ ? autopilot_->next(tick) : Input{};
+            };
+        }
+        return std::make_unique<UdpClient>(std::move(options), settings_.impairment);
+    }
+
+    void follow_connection() {
+        credentials_.follow(client());
+        if (credentials_.key_has_changed(client())) {
+            credentials_.go_on_without_secrets(client());
+            link_ = connect();
+        }
+        if (client().state() == ClientState::closed) end_with(client().reason());
     }
 
     void set_muted(bool muted) {
@@ -93,7 +117,8 @@ private:
         if (!muted && !speaker_) {
             speaker_ = Speaker::open();
             if (!speaker_) fmt::print(stderr, "No audio device: playing without sound.\n");
-            if (speaker_ && serial_ != 0) speaker_->set_stage(client().session()->stage, manifest_);
+            if (speaker_ && serial_ != 0)
+                speaker_->set_stage(client().session()->stage, art_.manifest());
         }
         if (speaker_) Speaker::set_muted(muted);
     }
@@ -132,9 +157,11 @@ private:
     void follow_session() {
         const ClientRoom* session = client().session();
         if (session == nullptr || session->serial == serial_) return;
-        screen_.begin(*session);
+        const std::uint64_t resumes = client().stats().resumes;
+        if (std::exchange(resumes_, resumes) != resumes) art_.restart();
+        art_.set_stage(session->stage);
+        dress(*session);
         controls_.set_layout(session->input);
-        if (speaker_) speaker_->set_stage(session->stage, manifest_);
         if (serial_ == 0) {
             fmt::print(stderr, "Joined {} as {}.\n", printable(session->room),
                        session->slot == no_slot ? "a spectator" : printable(session->name));
@@ -142,16 +169,45 @@ private:
             warn_of_unused_bindings();
         }
         serial_ = session->serial;
+        if (std::exchange(why_unpredicted_, session->why_unpredicted) != session->why_unpredicted &&
+            !why_unpredicted_.empty()) {
+            fmt::print(stderr, "{}\n", unpredicted_notice());
+            unpredicted_until_ = clock_now() + help_time;
+        }
         if (session->level == level_) return;
 
         level_ = session->level;
         level_began_ = clock_now();
+        names_checked_ = false;
+        window_.set_title(printable(session->room) + " - Tickline");
+        window_.set_view({session->stage.view_width, session->stage.view_height});
+    }
+
+    [[nodiscard]] std::string unpredicted_notice() const {
+        return "Not predicting, so keys wait for the server. " + why_unpredicted_;
+    }
+
+    void dress(const ClientRoom& session) {
+        try {
+            screen_.begin(session);
+        } catch (const std::runtime_error& error) {
+            if (!art_.withdraw(error.what())) throw;
+            screen_.begin(session);
+        }
+        if (speaker_) speaker_->set_stage(session.stage, art_.manifest());
+    }
+
+    void follow_art(Time now) {
+        if (serial_ == 0) return;
+        const auto request = [&](std::string_view file, std::uint32_t offset) {
+            client().request_art(file, offset, now);
+        };
+        if (art_.advance(request, now)) dress(*client().session());
+        if (!art_.settled() || std::exchange(names_checked_, true)) return;
         for (const std::string& name : screen_.art().unknown_names()) {
             fmt::print(stderr, "warning: no sprite is called \"{}\"; see --assets\n",
                        excerpt(name));
         }
-        window_.set_title(printable(session->room) + " - Tickline");
-        window_.set_view({session->stage.view_width, session->stage.view_height});
     }
 
     void warn_of_other_level(const ClientRoom& session) const {
@@ -177,6 +233,7 @@ private:
         if (frame == nullptr) return false;
         const ClientRoom& session = *client().session();
         if (!first_frame_) {
+            if (unattended() && !art_.settled()) return false;
             first_frame_ = now;
             if (!settings_.script.empty()) {
                 autopilot_.emplace(load_script(settings_.script, session.input), session.input,
@@ -198,14 +255,33 @@ private:
                       .net_graph = show_net_graph_ ? &net_graph_ : nullptr};
         if (!first_frame_) {
             extras.notice = "Connecting";
-            extras.notice_detail = settings_.client.server;
+            extras.notice_detail =
+                client().reason().empty() ? settings_.client.server : client().reason();
         } else if (client().state() != ClientState::joined) {
             extras.notice = "Reconnecting";
             extras.notice_detail = client().reason();
-        } else if (controls_.holds("help") || (!unattended() && now < *first_frame_ + help_time)) {
-            extras.help = describe_controls(*client().session(), controls_.bindings());
+        } else {
+            extras.help = footer(now, *first_frame_);
         }
         return extras;
+    }
+
+    [[nodiscard]] std::string footer(Time now, Time first_frame) const {
+        if (!controls_.holds("help")) {
+            if (unattended()) return {};
+            if (std::string progress = art_.progress(); !progress.empty()) return progress;
+            if (now < unpredicted_until_) return unpredicted_notice();
+            if (now >= std::max(first_frame, unpredicted_until_) + help_time) return {};
+        }
+        return describe_controls(*client().session(), controls_.bindings());
+    }
+
+    void save_screenshot(const Picture& picture) const {
+        save_picture(picture, window_.size(), settings_.screenshot);
+        fmt::print("Saved {}: {}\n", settings_.screenshot.string(),
+                   client().session()->predicting
+                       ? fmt::format("predicted, with {} corrections", client().stats().corrections)
+                       : "not predicted");
     }
 
     const Picture& show(const Extras& extras) {
@@ -215,7 +291,8 @@ private:
     }
 
     [[nodiscard]] bool screenshot_is_due(Time now) const {
-        if (!unattended() || client().state() != ClientState::joined) return false;
+        if (!unattended() || client().state() != ClientState::joined || !art_.settled())
+            return false;
         if (!autopilot_) return now >= *first_frame_ + 2 * NetGraph::interval;
         const ClientRoom& session = *client().session();
         if (session.slot == no_slot)
@@ -230,9 +307,10 @@ private:
     void serve_link_until(Time deadline) {
         while (clock_now() < deadline && interrupted == 0) {
             const Time soonest = clock_now() + 1ms;
-            std::this_thread::sleep_until(std::min(deadline, std::max(soonest, link_.next_poll())));
+            std::this_thread::sleep_until(
+                std::min(deadline, std::max(soonest, link_->next_poll())));
             read_events();
-            link_.poll(clock_now());
+            link_->poll(clock_now());
         }
     }
 
@@ -247,16 +325,21 @@ private:
     }
 
     const Settings& settings_;
-    const Manifest& manifest_;
+    Credentials credentials_;
+    ServerArt art_;
     DesktopWindow window_;
     Screen screen_;
     Controls controls_;
     std::optional<Autopilot> autopilot_;
     std::unique_ptr<Speaker> speaker_;
-    UdpClient link_;
+    std::unique_ptr<UdpClient> link_;
     NetGraph net_graph_;
 
     std::uint32_t serial_ = 0;
+    std::optional<std::uint64_t> resumes_;  // As of the connection that art_ uses.
+    bool names_checked_ = false;
+    std::string why_unpredicted_;
+    Time unpredicted_until_ = Time::min();
     std::optional<std::string> level_;
     Time level_began_;
     std::optional<Time> first_frame_;

@@ -13,6 +13,9 @@ struct Settings {
     ClientOptions client;
     Impairment impairment;
     Bindings bindings;
+    std::filesystem::path stock_art;
+    std::filesystem::path state_folder;  // These two are empty for a user with no home.
+    std::filesystem::path cache_folder;
     std::filesystem::path script;
     std::filesystem::path screenshot;
     std::optional<sf::Vector2u> size;  // Without one, the window takes the shape of the view.

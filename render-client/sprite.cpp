@@ -13,28 +13,33 @@ namespace {
     throw std::runtime_error(fmt::format("cannot use the sheet {}: {}", file.string(), fault));
 }
 
-// A small file can claim a huge picture, so its header is judged before anything is decoded.
-void check_png_header(const std::filesystem::path& file) {
+}  // namespace
+
+std::uint64_t pixels_in_sheet(const std::filesystem::path& file) {
     if (!std::filesystem::is_regular_file(file)) reject(file, "there is no such file");
     std::ifstream stream{file, std::ios::binary};
     if (!stream) reject(file, "it cannot be opened");
     std::string header(24, '\0');
     stream.read(header.data(), std::ssize(header));
-    if (!header.starts_with("\x89PNG")) reject(file, "it is not a PNG file");
+    if (!header.starts_with("\x89PNG") || header.substr(12, 4) != "IHDR") {
+        reject(file, "it is not a PNG file");
+    }
+    std::uint64_t pixels = 1;
     for (const std::size_t offset : {16U, 20U}) {
         std::uint32_t side = 0;
         for (const char byte : header.substr(offset, 4)) {
             side = (side << 8) | static_cast<std::uint8_t>(byte);
         }
+        pixels *= side;
         if (side <= max_sheet_pixels) continue;
         reject(file, fmt::format("a side is longer than {} pixels", max_sheet_pixels));
     }
+    return pixels;
 }
 
-}  // namespace
-
 Sheet::Sheet(std::filesystem::path file) : file_(std::move(file)) {
-    check_png_header(file_);
+    // A small file can claim a huge picture, so its header is judged before anything is decoded.
+    pixels_in_sheet(file_);
     if (!image_.loadFromFile(file_.string())) reject(file_, "it is damaged");
 }
 

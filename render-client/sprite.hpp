@@ -10,6 +10,9 @@
 
 namespace tickline::render {
 
+// From its header, without decoding it. Throws what Sheet would for that header.
+std::uint64_t pixels_in_sheet(const std::filesystem::path& file);
+
 // A decoded PNG. Only texture() needs a display.
 class Sheet {
 public:

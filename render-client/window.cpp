@@ -117,6 +117,18 @@ void apply_flags(const Flags& flags, Settings& settings) {
     settings.frame_interval = from_milliseconds(1000.0 / static_cast<double>(flags.fps));
     settings.script = flags.inputs;
     settings.screenshot = flags.screenshot;
+    // Nobody is there to close the window.
+    if (!flags.screenshot.empty()) settings.client.patience = std::chrono::minutes{1};
+}
+
+void find_folders(Settings& settings) {
+    settings.stock_art = resource_dir() / "assets";
+    try {
+        settings.state_folder = default_data_dir().parent_path() / "tickline-client";
+        settings.cache_folder = default_cache_dir() / "art";
+    } catch (const std::runtime_error&) {
+        fmt::print(stderr, "warning: without HOME, no server's key is remembered or art fetched\n");
+    }
 }
 
 }  // namespace
@@ -129,7 +141,8 @@ int tickline::run_window(const Games& games, int argc, const char* const* argv) 
     const auto run = [&] {
         render::apply_flags(flags, settings);
         sf::err().rdbuf(nullptr);  // Each failure that matters is reported in our own words.
-        const auto manifest = render::load_manifest(resource_dir() / "assets", flags.assets);
+        render::find_folders(settings);
+        const auto manifest = render::load_manifest(settings.stock_art, flags.assets);
         const auto display = render::require_display();
         render::play(settings, manifest);
         return exit_done;

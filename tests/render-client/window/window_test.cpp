@@ -58,13 +58,16 @@ struct Blob {
 
 struct Desktop {
     TempDir folder;
-    ServerProcess server{folder / "data"};
+    std::optional<ServerProcess> server{folder / "data"};
+    std::string address = server->address();
 
     // OpenAL is given no driver, which is how a machine without an audio device looks.
     [[nodiscard]] std::unique_ptr<Process> start(Words flags) const {
-        flags.insert(flags.begin(), {program("tickline-client"), server.address(), "--fps", "20"});
+        flags.insert(flags.begin(), {program("tickline-client"), address, "--fps", "20"});
         return std::make_unique<Process>(flags,
-                                         Words{"DISPLAY=" + display(), "ALSOFT_DRIVERS=none"});
+                                         Words{"DISPLAY=" + display(), "ALSOFT_DRIVERS=none",
+                                               "XDG_STATE_HOME=" + (folder / "state").string(),
+                                               "XDG_CACHE_HOME=" + (folder / "cache").string()});
     }
 
     [[nodiscard]] sf::Image screenshot(const std::string& script, Words flags) const {
@@ -164,6 +167,54 @@ TEST_CASE_METHOD(Desktop, "clients that start together all join, and Ctrl-C ends
         client->signal(SIGINT);
         CHECK(client->wait() == 0);
     }
+}
+
+TEST_CASE_METHOD(Desktop, "no secret goes to a server whose key has changed, until --key says so") {
+    const Words secret{"--size", "100x100", "--room", "ours", "--password", "sesame"};
+    start(secret)->await("Joined");
+    server.reset();
+    server.emplace(folder / "other data", Words{"--listen", address});
+    const std::string key = server->announced("Key fingerprint:");
+    CHECK_THAT(server->await("To join:"), ContainsSubstring(address + " --key " + key));
+
+    const auto refuses = [&](const Words& flags) {
+        const auto client = start(flags);
+        CHECK(client->wait() == 1);
+        CHECK_THAT(client->err(),
+                   ContainsSubstring("was not sent") && ContainsSubstring("--key " + key));
+    };
+    refuses(secret);
+    const auto open = start({"--size", "100x100"});
+    open->await("Joined");
+    CHECK_THAT(open->err(), ContainsSubstring("has changed"));
+    refuses({"--token", "a.b.c"});
+    server->await("main");
+    CHECK_THAT(server->err(), !ContainsSubstring("ours"));
+
+    Words trusting = secret;
+    trusting.insert(trusting.end(), {"--key", key});
+    start(trusting)->await("Joined");
+    start(secret)->await("Joined");
+}
+
+TEST_CASE_METHOD(Desktop, "a window takes the seat of one that was killed, not of one that runs") {
+    const std::filesystem::path tickets = folder / "state/tickline-client/tickets";
+    const Words flags{"--size", "100x100"};
+    const auto first = start(flags);
+    first->await("as Player 1");
+    auto second = start(flags);
+    second->await("as Player 2");
+    const std::string ticket = read_file(tickets / "1");
+    // A spectator's picture takes half a second, by when the second window has played.
+    REQUIRE(start({"--spectate", "--screenshot", folder / "shot.png"})->wait() == 0);
+
+    second.reset();
+    second = start(flags);
+    second->await("as Player 2");
+    CHECK(read_file(tickets / "1") == ticket);
+    second->signal(SIGINT);
+    CHECK(second->wait() == 0);
+    CHECK_FALSE(std::filesystem::exists(tickets / "1"));
 }
 
 TEST_CASE("without a display the client says so") {
