@@ -1,0 +1,162 @@
+// The client as a WebAssembly module. One instance is one client, and web-client/src/core/core.ts
+// is the other side of these calls. Times are the page's, in milliseconds.
+
+#include <utility>
+
+#include "client/wasm/page_messages.hpp"
+#include "tickline/expect.hpp"
+#include "tickline/program.hpp"
+
+// The page supplies these. None of them calls back into the module.
+extern "C" {
+void page_send(const void* datagram, std::size_t size);
+void page_redirect(const char* web_url, std::size_t url_size, const char* server, std::size_t size);
+void page_reply(const void* bytes, std::size_t size);  // The result of a client_read_ call.
+}
+
+namespace tickline {
+namespace {
+
+class PageNetwork final : public ClientNetwork {
+public:
+    void note_redirect(std::string_view web_url) override { web_url_ = web_url; }
+
+    // The page knows its first server, and keeps a socket open by itself.
+    std::string aim(const std::string& server) override {
+        if (const auto url = std::exchange(web_url_, std::nullopt)) {
+            page_redirect(url->data(), url->size(), server.data(), server.size());
+        }
+        return {};
+    }
+
+    void send(Bytes datagram, Time /*now*/) override {
+        page_send(datagram.data(), datagram.size());
+    }
+
+    // The server has served this page, so even a first join waits for it.
+    [[nodiscard]] Routes routes() const override { return {.awaited = true}; }
+
+private:
+    std::optional<std::string> web_url_;
+};
+
+struct Instance {
+    Games games = program_games();
+    PageNetwork network;
+    std::unique_ptr<Client> client;
+    std::vector<std::uint8_t> buffer;
+    std::vector<std::uint8_t> roster;  // As the page last read it.
+};
+
+Instance& instance() {
+    static Instance only;
+    return only;
+}
+
+Client& client() {
+    expect(instance().client != nullptr, "the page starts the client first");
+    return *instance().client;
+}
+
+Time page_time(double ms) {
+    return Time{} + duration_cast<Duration>(std::chrono::duration<double, std::milli>{ms});
+}
+
+void reply(Bytes bytes) {
+    page_reply(bytes.data(), bytes.size());
+}
+
+}  // namespace
+
+extern "C" {
+
+// Where the page puts the bytes for its next call.
+std::uint8_t* client_buffer(std::size_t size) {
+    instance().buffer.resize(size);
+    return instance().buffer.data();
+}
+
+// The buffer holds a Join of `join_size` bytes, and then the server's HOST:PORT.
+void client_start(std::size_t join_size) {
+    Instance& self = instance();
+    const wire::Message* message = verify_message(Bytes{self.buffer}.first(join_size));
+    expect(message != nullptr && message->body_as_Join() != nullptr, "the page gives a join");
+    ClientOptions options = options_from(*message->body_as_Join());
+    const Bytes server = Bytes{self.buffer}.subspan(join_size);
+    options.server.assign(server.begin(), server.end());
+    options.games = &self.games;
+    self.client = std::make_unique<Client>(std::move(options), self.network);
+}
+
+void client_receive(double now_ms) {
+    client().receive(instance().buffer, page_time(now_ms));
+}
+
+void client_update(double now_ms) {
+    client().update(page_time(now_ms));
+}
+
+void client_hold(std::uint16_t buttons, std::int16_t a, std::int16_t b, std::int16_t c,
+                 std::int16_t d) {
+    static_assert(max_axes == 4);
+    client().hold({buttons, {a, b, c, d}});
+}
+
+void client_watch(Slot slot) {
+    client().watch(slot);
+}
+
+void client_leave(double now_ms) {
+    client().leave(page_time(now_ms));
+}
+
+ClientState client_state() {
+    return client().state();
+}
+
+std::uint32_t client_welcomes() {
+    return client().session() != nullptr ? client().session()->serial : 0;
+}
+
+bool client_predicting() {
+    return client().session() != nullptr && client().session()->predicting;
+}
+
+// A Close: why the client has closed, or is looking for its server.
+void client_read_ending() {
+    wire::CloseT close;
+    close.reason = client().close_reason().value_or(wire::CloseReason::other);
+    close.text = client().reason();
+    reply(encode_message(close));
+}
+
+// These three give no reply when they have nothing new.
+void client_read_welcome() {
+    if (const ClientRoom* room = client().session()) {
+        reply(encode_message(welcome_for_page(*room, client().ticket())));
+    }
+}
+
+void client_read_roster() {
+    const std::vector<std::uint8_t> roster = encode_message(roster_for_page(client().roster()));
+    if (std::exchange(instance().roster, roster) != roster) reply(roster);
+}
+
+void client_read_frame(double now_ms) {
+    if (const Frame* frame = client().frame(page_time(now_ms))) {
+        reply(encode_message(frame_for_page(*frame)));
+    }
+}
+
+void client_read_stats() {
+    const ClientStats& stats = client().stats();
+    const std::array<double, 5> values{
+        std::chrono::duration<double, std::milli>{stats.round_trip}.count(),
+        static_cast<double>(stats.inputs_late), static_cast<double>(stats.bytes_received),
+        static_cast<double>(stats.bytes_sent), static_cast<double>(stats.corrections)};
+    page_reply(values.data(), sizeof values);
+}
+
+}  // extern "C"
+
+}  // namespace tickline
