@@ -3,6 +3,7 @@ if(NOT TICKLINE_WEB)
     return()
 endif()
 find_program(TICKLINE_NPM npm REQUIRED)
+add_subdirectory(../client/wasm ../client/wasm)
 
 # Node's tools look for packages beside the sources, so they work on a copy in the build tree.
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
@@ -20,7 +21,7 @@ add_custom_command(
 
 add_custom_command(
     OUTPUT ${page}/main.js
-    COMMAND ${CMAKE_COMMAND} -E rm -rf src generated ${page}
+    COMMAND ${CMAKE_COMMAND} -E rm -rf src generated
     COMMAND ${CMAKE_COMMAND} -E copy_directory ${here}/src src
     COMMAND ${CMAKE_COMMAND} -E copy ${here}/tsconfig.json .
     COMMAND ${CMAKE_COMMAND} -DFLATC=$<TARGET_FILE:flatbuffers::flatc>
@@ -28,13 +29,15 @@ add_custom_command(
     COMMAND node_modules/.bin/tsc
     COMMAND node_modules/.bin/esbuild src/main.ts --bundle --minify --format=esm --target=es2022
             --log-level=warning --outfile=${page}/main.js
-            "--banner:js=/* Includes FlatBuffers, under the Apache License 2.0. */"
+            "--banner:js=/* Includes FlatBuffers (Apache License 2.0) and the noble libraries (MIT License, Paul Miller). */"
     COMMAND ${CMAKE_COMMAND} -E copy ${static_files} ${page}
     DEPENDS node_modules/.package-lock.json bindings.cmake tsconfig.json
             ${sources} ${static_files} ${schemas}
     COMMENT "Building the players' page"
     VERBATIM)
-add_custom_target(tickline_page ALL DEPENDS ${page}/main.js)
+add_custom_target(tickline_page_script DEPENDS ${page}/main.js)
+add_custom_target(tickline_page ALL)
+add_dependencies(tickline_page tickline_page_script tickline_core_module)
 
 if(PROJECT_IS_TOP_LEVEL OR TICKLINE_INSTALL)
     install(DIRECTORY ${page} DESTINATION share/tickline COMPONENT server)

@@ -14,7 +14,7 @@
 
 #include "protocol/channel/gate.hpp"
 #include "server/rooms/join_request.hpp"
-#include "server/web/web_link.hpp"
+#include "server/web/web_channel.hpp"
 
 namespace tickline {
 
@@ -37,15 +37,19 @@ Time socket_clock() {
 }  // namespace
 
 struct WebSockets::State {
-    State(Server& served, SocketLimits allowed) : server(served), limits(allowed) {}
+    State(Server& served, const ServerOptions& options, SocketLimits allowed)
+        : server(served),
+          limits(allowed),
+          channel(served, {.key = options.key, .limits = options.handshakes}, [this] { ring(); }) {}
 
-    void admit(asio::ip::tcp::socket connection, const HttpRequest& upgrade, Address client);
+    void admit(const std::shared_ptr<Socket>& socket, const HttpRequest& upgrade);
     void ring();
     void await_bell();
     void patrol();
 
     Server& server;
     SocketLimits limits;
+    WebChannel channel;
     std::atomic<std::size_t> count{0};
     std::atomic<bool> ringing{false};
     asio::io_context io{1};
@@ -61,11 +65,17 @@ struct WebSockets::State {
 
 class WebSockets::Socket : public std::enable_shared_from_this<Socket> {
 public:
-    Socket(State& state, asio::ip::tcp::socket connection, Address client)
+    Socket(State& state, asio::ip::tcp::socket connection, Address client, bool sealed)
         : state_(state),
           stream_(std::move(connection)),
-          link_(std::make_shared<WebLink>(client, [&state] { state.ring(); })),
-          expires_(socket_clock() + state.limits.join_timeout) {}
+          expires_(socket_clock() + state.limits.join_timeout) {
+        if (sealed) {
+            link_ = std::make_shared<WebLink>(client, [this] { flush(); });
+            in_channel_ = state.channel.attach(link_);
+        } else {
+            link_ = std::make_shared<WebLink>(client, [&state] { state.ring(); });
+        }
+    }
 
     void accept(const HttpRequest& upgrade) {
         beast::http::request<beast::http::empty_body> request{beast::http::verb::get, "/", 11};
@@ -76,9 +86,10 @@ public:
         stream_.binary(true);
         stream_.auto_fragment(false);
         stream_.read_message_max(max_client_message_bytes);
-        stream_.set_option(websocket::stream_base::decorator([](websocket::response_type& reply) {
+        const char* protocol = in_channel_ ? sealed_web_protocol : plain_web_protocol;
+        stream_.set_option(websocket::stream_base::decorator([=](websocket::response_type& reply) {
             reply.set(beast::http::field::server, "tickline");
-            reply.set(beast::http::field::sec_websocket_protocol, web_protocol);
+            reply.set(beast::http::field::sec_websocket_protocol, protocol);
         }));
         stream_.control_callback([this](websocket::frame_type kind, beast::string_view payload) {
             if (within_rate() && kind == websocket::frame_type::pong) on_pong(payload);
@@ -86,10 +97,9 @@ public:
         stream_.async_accept(request, then(&Socket::read));
     }
 
-    // Writes whatever the room has sent.
+    // Writes whatever the room or the channel has sent.
     void flush() {
-        if (link_->overflowed()) return end();
-        if (batch_ != nullptr || ended_ || !joined()) return;
+        if (batch_ != nullptr || ended_) return;
         batch_ = link_->take();
         written_ = 0;
         if (batch_ == nullptr) return;
@@ -103,7 +113,10 @@ public:
     // The kernel, a proxy and the browser all have buffers that take what a slow link cannot carry.
     // A ping travels through all of them, so the wait for its pong measures the whole backlog.
     void patrol(Time now) {
-        if (now >= expires_) return end();
+        // The channel times its connections out by itself.
+        if (in_channel_ && joined()) expires_ = now + state_.limits.join_timeout;
+        const bool served = in_channel_ && state_.stops_at != never && state_.channel.idle();
+        if (now >= expires_ || link_->overflowed() || (served && batch_ == nullptr)) return end();
         if (!joined() || closing_ || ended_) return;
         if (awaits_pong_) {
             link_->stalled = now - pinged_ > round_trip_ + tolerated_backlog;
@@ -121,12 +134,13 @@ public:
         error_code ignored;
         // NOLINTNEXTLINE(bugprone-unused-return-value): the same error again
         stream_.next_layer().close(ignored);
-        if (!joined()) return;
-        state_.server.post(
-            *thread_, [link = link_](RoomService& service, Time now) { link->lose(service, now); });
+        if (in_channel_) state_.channel.detach(*in_channel_, socket_clock());
+        if (thread_) state_.server.post(*thread_, link_->loss());
     }
 
-    [[nodiscard]] bool joined() const { return thread_.has_value(); }
+    [[nodiscard]] bool joined() const {
+        return in_channel_ ? state_.channel.has_joined(*in_channel_) : thread_.has_value();
+    }
     [[nodiscard]] bool ended() const { return ended_; }
 
 private:
@@ -146,18 +160,17 @@ private:
 
     void on_message() {
         if (!stream_.got_binary() || !within_rate()) return end();
-        // On the heap it is aligned as the room wants it.
         std::vector<std::uint8_t> message(inbox_.size());
         inbox_.consume(asio::buffer_copy(asio::buffer(message), inbox_.data()));
-        const auto hand_over = joined() ? &WebLink::deliver : &WebLink::open;
-        if (!joined()) {
+        if (in_channel_) {
+            state_.channel.receive(*in_channel_, message, socket_clock());
+        } else if (thread_) {
+            state_.server.post(*thread_, link_->delivery(message));
+        } else {
             thread_ = thread_of_join(message, state_.server.threads());
             expires_ = socket_clock() + state_.limits.silence_timeout;
+            state_.server.post(*thread_, link_->opening(message));
         }
-        state_.server.post(*thread_, [link = link_, hand_over, message = std::move(message)](
-                                         RoomService& service, Time now) {
-            (*link.*hand_over)(service, message, now);
-        });
         read();
     }
 
@@ -181,7 +194,7 @@ private:
     }
 
     void write() {
-        if (written_ < batch_->ends.size()) {
+        if (written_ < batch_->entries.size()) {
             const Bytes message = batch_->message(written_++);
             stream_.async_write(asio::const_buffer{message.data(), message.size()},
                                 then(&Socket::write));
@@ -198,7 +211,8 @@ private:
     beast::flat_buffer inbox_;
     channel::Budget budget_;
     std::shared_ptr<WebLink> link_;
-    std::optional<std::size_t> thread_;  // The room's, once the join has come.
+    std::optional<WebChannel::SocketId> in_channel_;  // Of a sealed socket.
+    std::optional<std::size_t> thread_;  // A plain socket's room's, once the join has come.
     Time expires_;
     bool closing_ = false;
     bool ended_ = false;
@@ -213,14 +227,13 @@ private:
     bool awaits_pong_ = false;
 };
 
-void WebSockets::State::admit(asio::ip::tcp::socket connection, const HttpRequest& upgrade,
-                              Address client) {
-    const auto unjoined = [](const auto& socket) { return !socket->joined() && !socket->ended(); };
+void WebSockets::State::admit(const std::shared_ptr<Socket>& socket, const HttpRequest& upgrade) {
+    const auto unjoined = [](const auto& other) { return !other->joined() && !other->ended(); };
     if (std::cmp_greater_equal(std::ranges::count_if(sockets, unjoined), limits.unjoined)) {
         (*std::ranges::find_if(sockets, unjoined))->end();
     }
-    sockets.push_back(std::make_shared<Socket>(*this, std::move(connection), client));
-    sockets.back()->accept(upgrade);
+    sockets.push_back(socket);
+    socket->accept(upgrade);
     if (!patrolling) patrol();
 }
 
@@ -232,6 +245,7 @@ void WebSockets::State::ring() {
 void WebSockets::State::await_bell() {
     bell.async_read_some(asio::buffer(rings), [this](error_code, std::size_t) {
         ringing = false;
+        channel.forward(socket_clock());
         for (const auto& socket : sockets) socket->flush();
         await_bell();
     });
@@ -240,8 +254,9 @@ void WebSockets::State::await_bell() {
 void WebSockets::State::patrol() {
     const Time now = socket_clock();
     for (const auto& socket : sockets) socket->patrol(now);
+    channel.advance(now);
     sockets.remove_if([](const auto& socket) { return socket->ended(); });
-    patrolling = !sockets.empty() && now < stops_at;
+    patrolling = !(sockets.empty() && channel.idle()) && now < stops_at;
     if (!patrolling) {
         if (stops_at != never) io.stop();
         return;
@@ -250,8 +265,8 @@ void WebSockets::State::patrol() {
     patrol_timer.async_wait([this](error_code) { patrol(); });
 }
 
-WebSockets::WebSockets(Server& server, SocketLimits limits)
-    : state_(std::make_unique<State>(server, limits)) {
+WebSockets::WebSockets(Server& server, const ServerOptions& server_options, SocketLimits limits)
+    : state_(std::make_unique<State>(server, server_options, limits)) {
     asio::local::connect_pair(state_->bell, state_->bell_pull);
     state_->await_bell();
     state_->thread = std::thread([this] { state_->io.run(); });
@@ -260,14 +275,15 @@ WebSockets::WebSockets(Server& server, SocketLimits limits)
 WebSockets::~WebSockets() {
     asio::post(state_->io, [&state = *state_] {
         state.stops_at = socket_clock() + closing_timeout;
+        state.channel.stop_accepting();
         if (!state.patrolling) state.patrol();
     });
     state_->thread.join();
 }
 
-void WebSockets::adopt(int socket, const HttpRequest& upgrade, Address client) {
+void WebSockets::adopt(int socket, const HttpRequest& upgrade, Address client, bool sealed) {
     ++state_->count;
-    asio::post(state_->io, [&state = *state_, socket, upgrade, client] {
+    asio::post(state_->io, [&state = *state_, socket, upgrade, client, sealed] {
         // The family counts only for calls that name an address, and none follows.
         asio::ip::tcp::socket connection{state.io};
         try {
@@ -278,7 +294,8 @@ void WebSockets::adopt(int socket, const HttpRequest& upgrade, Address client) {
             --state.count;
             return;
         }
-        state.admit(std::move(connection), upgrade, client);
+        state.admit(std::make_shared<Socket>(state, std::move(connection), client, sealed),
+                    upgrade);
     });
 }
 

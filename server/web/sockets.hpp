@@ -8,8 +8,10 @@
 
 namespace tickline {
 
-// The WebSocket subprotocol. Its number is the protocol's version.
-inline constexpr const char* web_protocol = "tickline.1";
+// The WebSocket subprotocols. In the first, which the page speaks, a message is a datagram of the
+// secure channel. In the second, for clients behind TLS, it is a room's message as it is.
+inline constexpr const char* sealed_web_protocol = "tickline.channel";
+inline constexpr const char* plain_web_protocol = "tickline.1";
 
 struct SocketLimits {
     std::size_t sockets = 4096;
@@ -22,12 +24,12 @@ struct SocketLimits {
 // All WebSockets, on one thread of their own. Each becomes a link to the room that it joins.
 class WebSockets {
 public:
-    WebSockets(Server& server, SocketLimits limits);
+    WebSockets(Server& server, const ServerOptions& server_options, SocketLimits limits);
     // After the server has stopped. Gives the rooms' last messages up to a second to leave.
     ~WebSockets();
 
     // From any thread. Takes over the connection on which `upgrade` came from `client`.
-    void adopt(int socket, const HttpRequest& upgrade, Address client);
+    void adopt(int socket, const HttpRequest& upgrade, Address client, bool sealed);
     [[nodiscard]] bool full() const;
 
 private:

@@ -1,17 +1,34 @@
 #include "server/web/web_link.hpp"
 
+#include <utility>
+
 #include "protocol/wire.hpp"
 
 namespace tickline {
 
 Bytes WebLink::Batch::message(std::size_t index) const {
-    const std::size_t start = index == 0 ? 0 : ends[index - 1];
-    return Bytes{bytes}.subspan(start, ends[index] - start);
+    const std::size_t start = index == 0 ? 0 : entries[index - 1].end;
+    return Bytes{bytes}.subspan(start, entries[index].end - start);
 }
 
-void WebLink::open(LinkHandler& handler, Bytes join, Time now) {
-    held_by_room_ = shared_from_this();
-    handler.on_open(*this, join, now);
+// On the heap, the copy of a message is aligned as the room wants it.
+WebLink::Work WebLink::opening(Bytes join) {
+    return [self = shared_from_this(), copy = std::vector(join.begin(), join.end())](
+               LinkHandler& handler, Time now) {
+        self->held_by_room_ = self;
+        handler.on_open(*self, copy, now);
+    };
+}
+
+WebLink::Work WebLink::delivery(Bytes message) {
+    return [self = shared_from_this(), copy = std::vector(message.begin(), message.end())](
+               LinkHandler& handler, Time now) { self->deliver(handler, copy, now); };
+}
+
+WebLink::Work WebLink::loss() {
+    return [self = shared_from_this()](LinkHandler& handler, Time now) {
+        if (std::exchange(self->held_by_room_, nullptr)) handler.on_lost(*self, now);
+    };
 }
 
 void WebLink::deliver(LinkHandler& handler, Bytes message, Time now) {
@@ -22,10 +39,6 @@ void WebLink::deliver(LinkHandler& handler, Bytes message, Time now) {
     } else {
         handler.on_reliable(*this, message, now);
     }
-}
-
-void WebLink::lose(LinkHandler& handler, Time now) {
-    if (const auto held = std::move(held_by_room_)) handler.on_lost(*this, now);
 }
 
 void WebLink::fill(const auto& change) {
@@ -44,7 +57,7 @@ void WebLink::queue(Bytes message, bool unreliable) {
             return;
         }
         batch.bytes.insert(batch.bytes.end(), message.begin(), message.end());
-        batch.ends.push_back(batch.bytes.size());
+        batch.entries.push_back({batch.bytes.size(), !unreliable});
         if (!unreliable) return;
         ++batch.unreliable;
         ++unwritten_;
@@ -60,7 +73,7 @@ const WebLink::Batch* WebLink::take() {
     unwritten_ -= std::exchange(writing_->unreliable, 0);
     if (!has_news_.exchange(false)) return nullptr;
     writing_->bytes.clear();
-    writing_->ends.clear();
+    writing_->entries.clear();
     // If the room is adding to its batch just now, it will wake us again.
     Batch* filled = filling_;
     if (filled == nullptr || !filling_.compare_exchange_strong(filled, writing_)) return nullptr;

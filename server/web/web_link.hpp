@@ -18,8 +18,12 @@ public:
     static constexpr std::size_t max_queued_bytes = 4 << 20;
 
     struct Batch {
+        struct Entry {
+            std::size_t end;  // In `bytes`.
+            bool reliable;
+        };
         std::vector<std::uint8_t> bytes;
-        std::vector<std::size_t> ends;  // Of each message.
+        std::vector<Entry> entries;
         std::size_t unreliable = 0;
         bool last = false;  // The room has closed the link.
 
@@ -29,10 +33,12 @@ public:
     // `wake` is called on the room's thread when there is something to take, and must not block.
     WebLink(Address peer, std::function<void()> wake) : peer_(peer), wake_(std::move(wake)) {}
 
-    // On the room's thread. What arrives after the room has closed the link is dropped.
-    void open(LinkHandler& handler, Bytes join, Time now);
-    void deliver(LinkHandler& handler, Bytes message, Time now);
-    void lose(LinkHandler& handler, Time now);
+    // Work to post to the room's thread. What arrives after the room has closed the link is
+    // dropped.
+    using Work = std::function<void(LinkHandler& handler, Time now)>;
+    Work opening(Bytes join);
+    Work delivery(Bytes message);
+    Work loss();
 
     void send_reliable(Bytes message) override { queue(message, false); }
     void send_unreliable(Bytes message) override { queue(message, true); }
@@ -48,6 +54,7 @@ public:
     std::atomic<bool> stalled{false};  // The client is not keeping up with what has been written.
 
 private:
+    void deliver(LinkHandler& handler, Bytes message, Time now);
     void queue(Bytes message, bool unreliable);
     void fill(const auto& change);
 

@@ -26,7 +26,7 @@ WebListener::WebListener(WebOptions options, StaticFiles files, Server& server,
       handshakes_(server_options.handshakes),
       files_(std::move(files)),
       lobby_(server, server_options.service),
-      sockets_(server, options_.limits) {
+      sockets_(server, server_options, options_.limits) {
     options_.address =
         http_.emplace(options_.address, HttpLimits{.body_bytes = 0, .connections = 256}).address();
 }
@@ -62,8 +62,10 @@ HttpResponse WebListener::upgrade(const HttpRequest& request) {
         return plain_refusal(403, "Pages of that origin may not connect. See --web-origin.");
     }
     const std::vector<std::string> offered = entries_of(request.header("sec-websocket-protocol"));
-    if (std::ranges::count(offered, web_protocol) == 0) {
-        return plain_refusal(400, fmt::format("Ask for the subprotocol {}.", web_protocol));
+    const bool sealed = std::ranges::count(offered, sealed_web_protocol) != 0;
+    if (!sealed && std::ranges::count(offered, plain_web_protocol) == 0) {
+        return plain_refusal(400, fmt::format("Ask for the subprotocol {} or {}.",
+                                              sealed_web_protocol, plain_web_protocol));
     }
     const std::optional<Address> client = client_of(request, options_.proxies);
     if (!client) return plain_refusal(400, "X-Forwarded-For has to list IP addresses.");
@@ -78,8 +80,8 @@ HttpResponse WebListener::upgrade(const HttpRequest& request) {
     if (sockets_.full()) return plain_refusal(503, "The server is full.");
 
     HttpResponse response;
-    response.take_over = [this, request, client](int socket) {
-        sockets_.adopt(socket, request, *client);
+    response.take_over = [this, request, client, sealed](int socket) {
+        sockets_.adopt(socket, request, *client, sealed);
     };
     return response;
 }

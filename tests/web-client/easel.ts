@@ -27,7 +27,7 @@ async function paintFamily(parentDegrees: number, childDegrees: number): Promise
     const sprites = [await bar("#f00", "#0f0"), await bar("#00f", "#ff0")];
     const entity = (id: number, parent: number, x: number, y: number, rotation: number): [number, Entity] => [
         id,
-        { ...new EntityT(id, parent, none, id), flags: Flag.shown, tint: 0xffffffff, scale: 1, tick: 0, x, y, rotation },
+        { ...new EntityT(id, parent, none, id), flags: Flag.shown, tint: 0xffffffff, scale: 1, x, y, rotation },
     ];
     const entities = new Map([entity(0, none, 50, 50, parentDegrees), entity(1, 0, 20, 0, childDegrees)]);
     const scene = { entities, players: [], camera: { x: 0, y: 0 } } as unknown as Scene;

@@ -1,5 +1,6 @@
 // A native client for the browser's tests: tickline-test-walker HOST:PORT NAME
-// It walks to and fro, and prints the x and name of each other player whenever it has changed.
+// It walks to and fro, and prints the x and name of each other player whenever it has changed,
+// and who is away.
 
 #include <fmt/format.h>
 
@@ -17,6 +18,7 @@ int main(int argc, char** argv) {
     UdpClient link{{.server = argv[1], .name = argv[2]}};
     Client& client = link.client();
     std::map<Slot, float> last_x;
+    std::map<Slot, bool> away;
     while (client.state() != ClientState::closed) {
         link.poll(std::chrono::steady_clock::now());
         std::this_thread::sleep_for(tick_duration);
@@ -31,6 +33,9 @@ int main(int argc, char** argv) {
 
         const Scene& scene = client.latest_scene();
         for (const RosterEntry& other : client.roster()) {
+            if (!std::exchange(away[other.slot], !other.connected) && !other.connected) {
+                fmt::print("{} is away\n", other.name);
+            }
             const PlayerView* player = scene.player(other.slot);
             const Entity* entity = player != nullptr ? scene.entity(player->entity) : nullptr;
             if (entity == nullptr || other.slot == client.session()->slot) continue;

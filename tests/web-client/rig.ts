@@ -1,50 +1,26 @@
 // Real programs and a real browser, all of which end with their test.
 
-import { type ChildProcess, execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Browser, chromium, type Page } from "playwright-core";
-import { Relay } from "./relay";
+import { type Browser, launch } from "puppeteer-core";
+import { build, eventually, patienceMs, Program, tickline } from "./programs";
+import { Relay, relayHost } from "./relay";
+import { Tab } from "./tab";
 
-export const build = process.env["TICKLINE_TEST_BUILD"];
-const patienceMs = 90_000; // Generous, because it only runs out in a test that has failed.
-
-export async function eventually(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
-    for (const end = Date.now() + patienceMs; !(await holds()); await sleep(25)) {
-        if (Date.now() > end) throw new Error(`Waited in vain until ${what}.`);
-    }
+function installed(variable: string, program: string): string {
+    return process.env[variable] ?? execFileSync("which", [program], { encoding: "utf8" }).trim();
 }
 
-export function tickline(...words: string[]): string {
-    return execFileSync(`${build}/bin/tickline`, words, { encoding: "utf8" }).trim();
-}
-
-export function launchBrowser(): Promise<Browser> {
-    const executablePath = process.env["CHROMIUM"] ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-    return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-}
-
-export class Program {
-    output = "";
-    private readonly child: ChildProcess;
-    private readonly ended: Promise<unknown>;
-
-    constructor(path: string, words: string[]) {
-        this.child = spawn(`${build}/${path}`, words);
-        this.ended = once(this.child, "exit");
-        for (const pipe of [this.child.stdout, this.child.stderr]) pipe?.on("data", (text) => (this.output += text));
+export function launchBrowser(name: string | undefined): Promise<Browser> {
+    const limits = { timeout: patienceMs };
+    if (name === "firefox") {
+        const extraPrefsFirefox = { "network.dns.localDomains": relayHost, "network.proxy.type": 0 };
+        return launch({ ...limits, browser: "firefox", executablePath: installed("FIREFOX", "firefox-esr"), extraPrefsFirefox });
     }
-
-    get failed(): boolean {
-        return (this.child.exitCode ?? 0) !== 0;
-    }
-
-    async stop(signal: NodeJS.Signals = "SIGKILL"): Promise<void> {
-        this.child.kill(signal);
-        await this.ended;
-    }
+    // Its sandbox does not start for root, as in a container.
+    const args = ["--no-sandbox", "--disable-gpu", "--disable-quic", "--no-proxy-server", `--host-resolver-rules=MAP ${relayHost} 127.0.0.1`];
+    return launch({ ...limits, executablePath: installed("CHROMIUM", "chromium"), args });
 }
 
 export interface Server {
@@ -71,13 +47,24 @@ export class Rig {
         return made;
     }
 
+    // An installation of `program` with the stock page and art, the ship's level and perhaps a module.
+    install(program: string, module?: string): string {
+        const prefix = this.folder();
+        const [share, stock] = [`${prefix}/share/tickline`, `${build}/share/tickline`];
+        for (const folder of [`${prefix}/bin`, `${share}/levels`]) mkdirSync(folder, { recursive: true });
+        for (const name of ["web", "assets", "levels/ship.toml"]) symlinkSync(`${stock}/${name}`, `${share}/${name}`);
+        if (module !== undefined) copyFileSync(module, `${share}/game.wasm.gz`);
+        copyFileSync(program, `${prefix}/bin/tickline`);
+        return prefix;
+    }
+
     // With `again`, in the place and on the data of a server that has stopped.
-    async serve(flags: string[] = [], again?: Server): Promise<Server> {
+    async serve(flags: string[] = [], again?: Server, prefix = build): Promise<Server> {
         const data = again?.data ?? this.folder();
         const web = again ? new URL(again.page).host : "127.0.0.1:0";
         const ports = ["--listen", again?.udp ?? "127.0.0.1:0", "--http", "127.0.0.1:0"];
         if (!flags.includes("--web")) ports.push("--web", web);
-        const program = this.run("bin/tickline", ["serve", "--data", data, ...ports, ...flags]);
+        const program = this.run(`${prefix}/bin/tickline`, ["serve", "--data", data, "--max-load", "2", ...ports, ...flags]);
         await eventually("the server is up", () => program.output.includes("Ports to open:") || program.failed);
         if (program.failed) throw new Error(program.output);
         const announced = (label: string): string => program.output.split(label)[1]?.trim().split(/\s/)[0] ?? "";
@@ -86,29 +73,41 @@ export class Rig {
     }
 
     walker(server: Server, name: string): Program {
-        return this.run("tests/bin/tickline-test-walker", [server.udp, name]);
+        return this.run(`${build}/tests/bin/tickline-test-walker`, [server.udp, name]);
     }
 
     move(room: string, from: Server, to: Server): void {
         tickline("admin", "move", room, "--to", to.moves, "--data", from.data);
     }
 
-    async relay(server: Server): Promise<Relay> {
-        const relay = new Relay(Number(new URL(server.page).port));
+    async relay(server: Server, delayMs = 0): Promise<Relay> {
+        const relay = new Relay(Number(new URL(server.page).port), delayMs);
         this.undo.push(() => relay.close());
         await relay.listening;
         return relay;
     }
 
-    async open(url: string, touch = false): Promise<Page> {
-        const page = await this.browser.newPage({ viewport: { width: 400, height: 300 }, hasTouch: touch });
-        this.undo.push(() => page.close());
+    // Each in a profile of its own. `prepare` runs in the page ahead of its script.
+    async open(url: string, { hasTouch = false, prepare = (): void => undefined } = {}): Promise<Tab> {
+        const context = await this.browser.createBrowserContext();
+        this.undo.push(() => context.close());
+        const page = await context.newPage();
+        await page.setViewport({ width: 400, height: 300, hasTouch });
         page.setDefaultTimeout(patienceMs);
-        page.on("pageerror", (error) => this.complaints.push(String(error)));
+        // Firefox reports a WebSocket that fails as an error of the page.
+        page.on("pageerror", (error) => /connection to .*ws:/.test(String(error)) || this.complaints.push(String(error)));
         page.on("dialog", (dialog) => this.complaints.push(`dialog: ${dialog.message()}`));
-        page.on("console", (line) => /dropped|Content Security/.test(line.text()) && this.complaints.push(line.text()));
+        page.on("console", (line) => /module has failed|Content.Security/.test(line.text()) && this.complaints.push(line.text()));
+        await page.evaluateOnNewDocument(prepare);
         await page.goto(url);
-        return page;
+        return new Tab(page);
+    }
+
+    // Every process of the browser stands still, as on a phone that is locked.
+    async frozen(meanwhile: () => Promise<unknown>): Promise<void> {
+        const group = -this.browser.process()!.pid!;
+        process.kill(group, "SIGSTOP");
+        await meanwhile().finally(() => process.kill(group, "SIGCONT"));
     }
 
     private run(path: string, words: string[]): Program {

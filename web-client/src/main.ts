@@ -1,12 +1,22 @@
 // From the lobby into a room and back, for as long as the page is open.
 
+import { fetchIndex, fetchModule } from "./core/modules";
+import { noteRelease } from "./net/connection";
 import { chooseRoom } from "./page/lobby";
 import { type Ending, Match } from "./page/match";
 import { invitation, joinsAtOnce, readJoin, recall } from "./page/visit";
 import { CloseReason } from "./wire";
 
+// While the player chooses a room. If it fails, the match tries again.
+async function prefetch(page: URL): Promise<void> {
+    const index = await fetchIndex(page);
+    noteRelease(index);
+    await fetchModule(page, index.game ?? index.core);
+}
+
 async function main(): Promise<void> {
     const page = new URL(".", location.href);
+    prefetch(page).catch(() => undefined);
     // A reload resumes the match that this tab was in, unless a link asks for something else.
     const interrupted = recall("sessionStorage", "join");
     const reloaded = interrupted !== "" && location.hash === invitation(readJoin(interrupted));

@@ -1,9 +1,8 @@
-// What a snapshot says, in pixels and degrees.
+// What there is to draw, in pixels and degrees.
 
-import type { EntityT, Phase, PlayerStatus } from "./wire";
+import type { EntityT, FullSnapshotT, Phase, PlayerStatus } from "./wire";
 
-export const ticksPerSecond = 60;
-export const tickMs = 1000 / ticksPerSecond;
+export const tickMs = 1000 / 60;
 export const none = 65535; // As an id or a slot.
 
 export const Flag = { shown: 1, mirrored: 2, hurt: 4, blink: 8 } as const;
@@ -13,9 +12,7 @@ export interface Point {
     y: number;
 }
 
-export interface Entity extends Omit<EntityT, "pack"> {
-    tick: number; // Older than the scene's if a subset has left it out.
-}
+export type Entity = Omit<EntityT, "pack">;
 
 export interface Player {
     slot: number;
@@ -25,13 +22,11 @@ export interface Player {
 }
 
 export interface Cue {
-    tick: number;
     sound: number;
     player: number;
 }
 
 export interface Scene {
-    tick: number;
     entities: Map<number, Entity>; // By ascending id.
     players: Player[];
     phase: Phase;
@@ -42,7 +37,24 @@ export interface Scene {
     hud: number[];
 }
 
-export function playerIn(scene: Scene, slot: number): Player | undefined {
+export interface Frame {
+    scene: Scene;
+    cues: Cue[]; // To start now.
+}
+
+export function frameFrom({ entities, players, phase, secondsLeft, watched, view, cues }: FullSnapshotT): Frame {
+    const { cameraX, cameraY, steadyX, steadyY, hud0, hud1, hud2, hud3 } = view!;
+    const scene = {
+        ...{ players, phase, secondsLeft, watched },
+        entities: new Map(entities.map((entity) => [entity.id, entity])),
+        camera: { x: cameraX, y: cameraY },
+        steadyCamera: { x: steadyX, y: steadyY },
+        hud: [hud0, hud1, hud2, hud3],
+    };
+    return { scene, cues };
+}
+
+function playerIn(scene: Scene, slot: number): Player | undefined {
     return scene.players.find((player) => player.slot === slot);
 }
 

@@ -50,7 +50,7 @@ TEST_CASE("the players' port serves the page and its art, and nothing else") {
 
 TEST_CASE("a file that the browser has is not sent again") {
     const WebRig rig;
-    const Site site{rig.folder.path()};
+    const StaticFiles site{rig.folder.path()};
     const std::string tag = site.answer({"GET", "/"})->headers.at("ETag");
     const auto status = [&](const char* target) {
         return site
@@ -61,9 +61,34 @@ TEST_CASE("a file that the browser has is not sent again") {
     CHECK(status("/assets/a%20b.png") == 200);
 }
 
+TEST_CASE("a module is served compressed, for good, under its hash") {
+    const WebRig rig;
+    const auto index = [&] {
+        return nlohmann::json::parse(
+            StaticFiles{rig.folder.path()}.answer({"GET", "/modules.json"})->body);
+    };
+    const nlohmann::json before = index();
+    CHECK_FALSE(before.contains("game"));
+    CHECK_THAT(rig.ask("/" + before["core"].get<std::string>()),
+               ContainsSubstring("Content-Encoding: gzip") && ContainsSubstring("immutable") &&
+                   ContainsSubstring("application/wasm") && ContainsSubstring("the client"));
+    CHECK(index() == before);
+
+    write_file(rig.folder / "game.wasm.gz", "\x1F\x8B old rules");
+    const nlohmann::json old = index();
+    write_file(rig.folder / "game.wasm.gz", "\x1F\x8B new rules");
+    CHECK(index()["game"] != old["game"]);
+    CHECK(index()["release"] != old["release"]);
+    CHECK(index()["core"] == before["core"]);
+
+    write_file(rig.folder / "game.wasm.gz", "");
+    CHECK_THROWS_WITH(index(), ContainsSubstring("game.wasm.gz is not a gzipped module"));
+}
+
 TEST_CASE("a server without the page says so") {
     const TempDir folder;
-    CHECK_THROWS_WITH(Site{folder.path()}, ContainsSubstring("built without the players' page"));
+    CHECK_THROWS_WITH(StaticFiles{folder.path()},
+                      ContainsSubstring("built without the players' page"));
 }
 
 TEST_CASE("only allowed origins may connect") {

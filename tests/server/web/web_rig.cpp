@@ -16,6 +16,7 @@ ServerOptions furnish(const TempDir& folder, RoomServiceSettings host, Handshake
         std::filesystem::create_directory(folder / name);
     write_file(folder / "levels/space.toml", "format_version = 1\ngame = \"ship\"\n");
     write_file(folder / "web/index.html", "the page");
+    write_file(folder / "web/core.wasm.gz", "\x1F\x8B the client");
     write_file(folder / "assets/a b.png", "a sheet");
     write_file(folder / "secret.json", "the secret");
     ServerOptions options{.listen = {.address = any_port, .count = 2},
@@ -42,7 +43,7 @@ WebOptions on_any_port(WebOptions web) {
 WebRig::WebRig(WebOptions web, RoomServiceSettings host, HandshakeLimits handshakes)
     : options(furnish(folder, std::move(host), handshakes)),
       server(options),
-      listener(on_any_port(std::move(web)), Site{folder.path()}, server, options) {
+      listener(on_any_port(std::move(web)), StaticFiles{folder.path()}, server, options) {
     server.start();
     listener.start();
 }
@@ -111,6 +112,10 @@ void BrowserSocket::send(Bytes message, std::uint8_t opcode) {
 }
 
 const wire::Message* BrowserSocket::receive() {
+    return receive_bytes() != nullptr ? verify_message(message_) : nullptr;
+}
+
+const std::vector<std::uint8_t>* BrowserSocket::receive_bytes() {
     constexpr std::uint8_t close = 8, ping = 9, pong = 10;
     for (std::string head; (head = read(2)).size() == 2 && (head[0] & 15) != close;) {
         std::size_t size = head[1] & 127;
@@ -120,7 +125,7 @@ const wire::Message* BrowserSocket::receive() {
         }
         const std::string payload = read(size);
         message_.assign(payload.begin(), payload.end());
-        if ((head[0] & 15) != ping) return verify_message(message_);
+        if ((head[0] & 15) != ping) return &message_;
         send(message_, pong);
     }
     return nullptr;

@@ -30,14 +30,15 @@ public:
     explicit BrowserSocket(const WebRig& rig);
 
     // Returns the status. Each of `headers` ends with CRLF.
-    int upgrade(const std::string& headers = {}, const std::string& protocol = web_protocol);
+    int upgrade(const std::string& headers = {}, const std::string& protocol = plain_web_protocol);
     // Upgrades too. Returns the text of the refusal, or "welcome".
     std::string join(const wire::JoinT& join, const std::string& headers = {});
 
     void write(const std::string& bytes);
     std::string read(std::size_t size);  // Shorter if the connection ends.
     void send(Bytes message, std::uint8_t opcode = 2);
-    // Answers pings on the way. Null once the socket has closed; valid until the next call.
+    // These answer pings on the way. Null once the socket has closed; valid until the next call.
+    const std::vector<std::uint8_t>* receive_bytes();
     const wire::Message* receive();
     Tick next_snapshot();
     // The text of the last Close before the socket closed.

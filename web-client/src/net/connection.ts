@@ -1,149 +1,191 @@
-// One stay in a room, over as many sockets and servers as it takes.
+// One stay in a room: the client's module on a socket. Joining, resuming and following a move are
+// the module's work. This supplies it, and replaces it if it traps.
 
+import { Core, type Input, type Network, State, type Stats } from "../core/core";
+import { fetchModule, type ModuleIndex } from "../core/modules";
+import { type Frame, none } from "../scene";
 import * as wire from "../wire";
-import { Epoch, type Input } from "./epoch";
 import { pageAfterMove } from "./redirect";
+import { Socket, type SocketObserver } from "./socket";
 
-const subprotocol = "tickline.1";
 const updateMs = 4;
-const joinTimeoutMs = 15_000;
-const resumeTimeoutMs = 5000; // Shorter, because another try follows.
-const silenceTimeoutMs = 2000;
-const retryMs = 250;
-const resumeWindowMs = 32_000;
-const maxRedirects = 8; // In a row, without a welcome.
+const moduleRetryMs = 1000;
 
 export interface ConnectionObserver {
     readInput(): Input;
-    onWelcome(epoch: Epoch): void;
-    onReconnecting(why: string): void;
-    // A server to which the room has moved does not let this page connect, or is not up.
-    onUnreachable(page: URL): void;
+    // `unpredicted` says why a player's keys wait for the server, and is empty if they do not.
+    onWelcome(welcome: wire.WelcomeT, unpredicted: string): void;
+    // Only that page, loaded afresh, can go on with the join.
+    onOtherPageNeeded(page: URL): void;
     onClosed(why: string, reason?: wire.CloseReason): void;
 }
 
-export class Connection {
-    epoch: Epoch | undefined;
-    private socket: WebSocket | undefined;
-    private deadline = 0; // For the socket to speak, or without one, for the next try.
-    private givesUpAt: number | undefined;
-    private redirects = 0;
-    private watched: number | undefined;
-    private readonly timer = setInterval(() => this.update(), updateMs);
+// That of the files that this page was made of: the first that a server has named.
+let release: string | undefined;
 
-    // `page` is the address of the server's page, which a move changes.
+export function noteRelease(index: ModuleIndex): void {
+    release ??= index.release;
+}
+
+export class Connection implements SocketObserver, Network {
+    readonly roster = new Map<number, wire.MemberT>();
+    waitingFor = "Connecting…"; // Empty while the player is in the room.
+    private readonly socket: Socket;
+    private readonly timer = setInterval(() => this.update(), updateMs);
+    private index: ModuleIndex | undefined;
+    private core: Core | undefined;
+    private loadsAt = 0; // When to fetch a module, if there is no core.
+    private gameFailed = false;
+    private stopped = false;
+    private updatedAt = 0;
+    private welcomes = 0;
+    private watched: number | undefined;
+
     constructor(
-        public page: URL,
+        page: URL,
         readonly join: wire.JoinT,
         private readonly observer: ConnectionObserver,
-    ) {}
+    ) {
+        this.socket = new Socket(page, this);
+    }
+
+    // Of the server that the room is on now.
+    get page(): URL {
+        return this.socket.page;
+    }
+
+    // Reads the controls first, so that a key shows in the very next frame.
+    frame(): Frame | undefined {
+        this.update();
+        return this.withCore((core) => {
+            const members = core.changedRoster()?.members;
+            if (members) this.roster.clear();
+            for (const member of members ?? []) this.roster.set(member.slot, member);
+            return core.frame(performance.now());
+        });
+    }
+
+    stats(): Stats | undefined {
+        return this.withCore((core) => core.stats());
+    }
 
     watch(slot: number): void {
         this.watched = slot;
-        this.send(wire.Body.Watch, new wire.WatchT(slot));
+        this.withCore((core) => core.watch(slot));
     }
 
     leave(): void {
-        this.send(wire.Body.Leave, new wire.LeaveT());
+        this.withCore((core) => core.leave(performance.now()));
         this.stop();
     }
 
     // Without giving up the slot.
     stop(): void {
+        this.stopped = true;
+        this.core = undefined;
         clearInterval(this.timer);
-        this.dropSocket();
-        this.deadline = Infinity;
+        this.socket.close();
+    }
+
+    onAnswer(index: ModuleIndex): void {
+        noteRelease(index);
+        this.index = index;
+        if (index.release !== release) this.observer.onOtherPageNeeded(this.page);
+    }
+
+    // The server to which the room has moved may refuse this page's origin, but not its own.
+    onRefused(): void {
+        if (this.page.origin !== location.origin) this.observer.onOtherPageNeeded(this.page);
+    }
+
+    onDatagram(datagram: Uint8Array): void {
+        const now = performance.now();
+        this.withCore((core) => core.receive(datagram, now));
+        if (now - this.updatedAt >= updateMs) this.update(); // A hidden tab's timers all but stop.
+    }
+
+    send(datagram: Uint8Array): void {
+        this.socket.send(datagram);
+    }
+
+    redirect(webUrl: string, udpAddress: string): void {
+        const page = pageAfterMove(webUrl, udpAddress, this.page);
+        if (!page) return this.close("The room has moved to a server that has no page for browsers.");
+        // A page that came over TLS may not even try a socket without.
+        if (location.protocol === "https:" && page.protocol !== "https:") {
+            return this.close(`The room is now at ${page.href}, which has no TLS.`);
+        }
+        this.socket.reopen(page);
     }
 
     private update(): void {
-        const now = performance.now();
-        if (now >= this.deadline) return this.socket ? this.retry("The server does not answer.") : this.open();
-        const inputs = this.epoch?.inputs(now, () => this.observer.readInput());
-        if (inputs) this.send(wire.Body.Inputs, inputs);
+        if (this.stopped) return;
+        const now = (this.updatedAt = performance.now());
+        const input = this.observer.readInput();
+        const news = this.withCore((core) => {
+            core.update(input, now);
+            const { state, welcomes } = core;
+            const welcome = welcomes !== this.welcomes ? core.welcome() : undefined;
+            this.welcomes = welcomes;
+            return { state, welcome, predicting: core.predicting, ending: state === State.joined ? undefined : core.ending() };
+        });
+        if (this.stopped) return;
+        const why = wire.textOf(news?.ending?.text);
+        if (news?.state === State.closed) return this.close(why, news.ending?.reason);
+        if (news?.welcome) this.onWelcome(news.welcome, news.predicting);
+
+        const action = this.join.ticket.length > 0 ? "Reconnecting…" : "Connecting…";
+        this.waitingFor = news?.state === State.joined ? "" : `${why || this.socket.problem} ${action}`.trim();
+        if (!this.core && this.index && now >= this.loadsAt) void this.load(this.index);
+        this.socket.update(now);
     }
 
-    private open(): void {
-        const url = new URL("play", this.page);
-        const socket = (this.socket = new WebSocket(url.href.replace(/^http/, "ws"), subprotocol));
-        this.deadline = performance.now() + (this.givesUpAt === undefined ? joinTimeoutMs : resumeTimeoutMs);
-        socket.binaryType = "arraybuffer";
-        socket.onmessage = (event: MessageEvent<ArrayBuffer>) => this.receive(new Uint8Array(event.data));
-        socket.onclose = () => {
-            if (this.redirects > 0) this.observer.onUnreachable(this.page);
-            this.retry("The server cannot be reached.");
-        };
-        socket.onopen = () => {
-            socket.onclose = () => this.retry("The connection is lost.");
-            this.send(wire.Body.Join, this.join);
-        };
-    }
-
-    private send(type: wire.Body, body: wire.MessageBody): void {
-        if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(wire.encodeMessage(type, body));
-    }
-
-    private receive(message: Uint8Array): void {
-        const now = performance.now();
-        this.deadline = now + silenceTimeoutMs;
-        const body = wire.isDelta(message) ? message : wire.decodeMessage(message);
-        if (body instanceof wire.CloseT) return this.onClose(body);
-        if (body instanceof wire.WelcomeT) this.onWelcome(body);
-        const { epoch } = this;
-        if (body instanceof wire.RosterT) epoch?.onRoster(body);
-        if (body instanceof wire.FullSnapshotT) epoch?.onSnapshot(epoch.decoder.decodeFull(body), now);
-        if (body instanceof Uint8Array) epoch?.onSnapshot(epoch.decoder.decodeDelta(body), now);
-        this.update(); // A hidden tab's timers all but stop.
-    }
-
-    private onWelcome(welcome: wire.WelcomeT): void {
+    private onWelcome(welcome: wire.WelcomeT, predicting: boolean): void {
         this.join.room = welcome.room;
         this.join.ticket = welcome.ticket;
-        this.givesUpAt = Infinity;
-        this.redirects = 0;
-        if (this.watched !== undefined) this.watch(this.watched);
-        this.observer.onWelcome((this.epoch = new Epoch(welcome)));
+        const cause = this.gameFailed ? "the game's module has failed" : "the server has no module for these rules";
+        this.observer.onWelcome(welcome, predicting || welcome.slot === none ? "" : `Not predicting: ${cause}.`);
     }
 
-    private onClose({ reason, text, redirect }: wire.CloseT): void {
-        const why = wire.textOf(text);
-        if (reason === wire.CloseReason.restarting) {
-            this.givesUpAt ??= Infinity;
-            return this.retry(why);
-        }
-        if (reason !== wire.CloseReason.moved) return this.close(why, reason);
-
-        const page = pageAfterMove(wire.textOf(redirect?.webUrl), wire.textOf(redirect?.address), this.page);
-        if (!page) return this.close(`${why} That server has no page for browsers.`);
-        if (++this.redirects > maxRedirects) return this.close("The servers send you in a circle.");
-        this.page = page;
-        this.givesUpAt ??= Infinity;
-        this.dropSocket();
+    private async load(index: ModuleIndex): Promise<void> {
+        this.loadsAt = Infinity;
+        let module: WebAssembly.Module | undefined;
         try {
-            this.open();
-        } catch {
-            // A page that came over TLS may not even try a socket without.
-            this.close(`The room is now at ${this.page.href}, which has no TLS.`);
+            module = await fetchModule(this.page, (this.gameFailed ? undefined : index.game) ?? index.core);
+            const server = `${this.page.hostname}:${this.page.port || (this.page.protocol === "https:" ? 443 : 80)}`;
+            const core = await Core.start(module, this.join, server, this);
+            if (this.stopped) return;
+            if (this.watched !== undefined) core.watch(this.watched);
+            this.welcomes = 0;
+            this.core = core;
+        } catch (error) {
+            if (module || error instanceof WebAssembly.CompileError) return this.onTrap(error);
+            this.loadsAt = performance.now() + moduleRetryMs;
         }
     }
 
-    // A first join that fails is not tried again: the player is there to decide.
-    private retry(why: string): void {
-        const now = performance.now();
-        if (this.givesUpAt === undefined || now >= this.givesUpAt) return this.close(why);
-        this.givesUpAt = Math.min(this.givesUpAt, now + resumeWindowMs);
-        this.dropSocket();
-        this.deadline = now + retryMs * (0.5 + Math.random());
-        this.observer.onReconnecting(why);
+    private withCore<Result>(call: (core: Core) => Result): Result | undefined {
+        try {
+            return this.core && call(this.core);
+        } catch (error) {
+            this.onTrap(error);
+            return undefined;
+        }
+    }
+
+    // The client alone takes over with the ticket, on a new socket, which ends the old connection.
+    private onTrap(error: unknown): void {
+        if (this.stopped) return;
+        console.warn("The module has failed.", error);
+        if (this.gameFailed || this.index?.game === undefined) return this.close("The page's client has failed.");
+        this.gameFailed = true;
+        this.core = undefined;
+        this.loadsAt = 0;
+        this.socket.reopen();
     }
 
     private close(why: string, reason?: wire.CloseReason): void {
         this.stop();
         this.observer.onClosed(why, reason);
-    }
-
-    private dropSocket(): void {
-        if (this.socket) this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
-        this.socket?.close();
-        this.socket = this.epoch = undefined;
     }
 }

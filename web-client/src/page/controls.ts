@@ -1,6 +1,6 @@
 // Keyboard, mouse, gamepad and touch, as one game's input.
 
-import type { Input } from "../net/epoch";
+import type { Input } from "../core/core";
 import type { Point } from "../scene";
 import { byId, element } from "../view/dom";
 import { AxisSource, InputLayoutT } from "../wire";
@@ -14,7 +14,7 @@ export class Controls {
     private bindings = bindingsFor(new InputLayoutT());
     private layout = new InputLayoutT();
     private readonly held = new Set<string>();
-    private readonly tapped = new Set<string>(); // A press between two ticks still counts for one.
+    private readonly tapped = new Set<string>(); // A press between two readings still counts for one.
     private touchStick = [0, 0];
     private pointer: Point = { x: 0.5, y: 0.5 }; // As a share of the view.
 
@@ -90,7 +90,7 @@ export class Controls {
 
     private onKeyDown(event: KeyboardEvent): void {
         if (event.ctrlKey || event.metaKey || event.altKey) return;
-        const bound = [...this.bindings.values(), ["Tab", "F1"]].some((codes) => codes.includes(event.code));
+        const bound = [...this.bindings.values(), ["Tab", "F1", "F3"]].some((codes) => codes.includes(event.code));
         if (!bound) return;
         event.preventDefault();
         this.press(event.code);

@@ -2,6 +2,7 @@
 
 import { byId, element, setText, show } from "../view/dom";
 import { JoinT, Role, textOf } from "../wire";
+import { faultInName } from "./names";
 import { recall, remember } from "./visit";
 
 const refreshMs = 2000;
@@ -23,6 +24,12 @@ interface Listing {
 
 function field(name: string): HTMLInputElement {
     return byId<HTMLInputElement>(`${name}-field`);
+}
+
+function fits(name: "name" | "room"): boolean {
+    field(name).setCustomValidity(faultInName(name, field(name).value));
+    field(name).oninput = () => field(name).setCustomValidity("");
+    return field(name).reportValidity();
 }
 
 function roomCard(room: Room, choose: (join: Partial<JoinT>) => void): HTMLElement {
@@ -56,11 +63,13 @@ export function chooseRoom(page: URL, wish: JoinT, problem: string): Promise<Joi
     field("name").value = textOf(wish.name) || recall("localStorage", "name");
     for (const name of ["room", "password", "token"] as const) field(name).value = textOf(wish[name]);
     field("level").dataset["wanted"] = textOf(wish.level);
+    field("room").setCustomValidity("");
     setText(byId("problem"), problem);
     byId("lobby").hidden = false;
 
     return new Promise((resolve) => {
         const choose = (chosen: Partial<JoinT>): void => {
+            if (!fits("name")) return;
             clearInterval(timer);
             byId("lobby").hidden = true;
             show(byId("rooms"), null, () => []);
@@ -80,6 +89,7 @@ export function chooseRoom(page: URL, wish: JoinT, problem: string): Promise<Joi
         void refresh();
         byId("other-room").onsubmit = (event) => {
             event.preventDefault();
+            if (!fits("room")) return;
             choose({
                 room: field("room").value.trim(),
                 level: field("level").value,

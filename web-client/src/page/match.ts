@@ -1,14 +1,15 @@
 // The page while it is in a room: controls in, picture and sound out.
 
+import type { Input } from "../core/core";
 import { Connection, type ConnectionObserver } from "../net/connection";
-import type { Epoch, Input } from "../net/epoch";
-import type { Scene } from "../scene";
+import { none, type Scene } from "../scene";
 import { ArtStore } from "../view/art";
 import { byId, setText } from "../view/dom";
+import { NetGraph } from "../view/net_graph";
 import { Overlay } from "../view/overlay";
 import { Speaker } from "../view/speaker";
 import { WorldPainter } from "../view/world";
-import { type CloseReason, InputLayoutT, type JoinT, StageT, textOf } from "../wire";
+import { type CloseReason, InputLayoutT, type JoinT, StageT, textOf, type WelcomeT } from "../wire";
 import { Controls } from "./controls";
 import { invitation, recall, remember, writeJoin } from "./visit";
 
@@ -29,7 +30,11 @@ export class Match implements ConnectionObserver {
     private readonly art = new ArtStore();
     private readonly canvas = byId<HTMLCanvasElement>("world");
     private readonly connection: Connection;
-    private shown: { epoch: Epoch; world: WorldPainter; overlay: Overlay; scene?: Scene } | undefined;
+    private readonly netGraph = new NetGraph();
+    private welcome: WelcomeT | undefined;
+    private predicting = false;
+    private artProblem = "";
+    private shown: { welcome: WelcomeT; world: WorldPainter; overlay: Overlay; scene?: Scene } | undefined;
     private helpUntil = 0;
 
     constructor(
@@ -43,11 +48,12 @@ export class Match implements ConnectionObserver {
         addEventListener("resize", () => this.fitCanvas(), { signal });
         byId("leave").onclick = () => this.leave();
         byId("sound").onclick = () => this.mute(byId("sound").ariaPressed === "true");
+        byId("net").onclick = () => (byId("net").ariaPressed = String(!byId("net-graph").toggleAttribute("hidden")));
         this.canvas.onclick = () => this.watchNext(1);
         this.mute(recall("localStorage", "muted") === "true");
         byId("view").hidden = true;
         byId("play").hidden = false;
-        setText(byId("notice"), "Connecting…");
+        setText(byId("unpredicted"), "");
         requestAnimationFrame(() => this.draw());
     }
 
@@ -59,37 +65,41 @@ export class Match implements ConnectionObserver {
         }));
     }
 
-    onWelcome(epoch: Epoch): void {
+    onWelcome(welcome: WelcomeT, unpredicted: string): void {
+        this.welcome = welcome;
+        this.predicting = unpredicted === "" && !this.spectating;
+        setText(byId("unpredicted"), unpredicted);
         const { join } = this.connection;
         remember("sessionStorage", "join", writeJoin(join));
         history.replaceState(null, "", invitation(join));
         document.title = `${textOf(join.room)} · Tickline`;
-        byId("touch").hidden = epoch.spectating;
-        this.controls.setLayout(epoch.welcome.input ?? new InputLayoutT());
-        void this.stage(epoch);
+        byId("touch").hidden = this.spectating;
+        this.controls.setLayout(welcome.input ?? new InputLayoutT());
+        void this.stage(welcome);
     }
 
-    onReconnecting(why: string): void {
-        setText(byId("notice"), `${why} Reconnecting…`);
-    }
-
-    // If that server's page loads, it is only this page's origin that it refuses. So go there.
-    onUnreachable(page: URL): void {
-        const goThere = (): void => {
-            if (this.life.signal.aborted || this.connection.epoch) return;
-            this.connection.stop();
-            remember("sessionStorage", "join", "");
-            location.replace(new URL(writeJoin(this.connection.join), page));
-        };
-        if (page.origin !== location.origin) fetch(page).then((reply) => reply.ok && goThere(), () => undefined);
+    // A reload finds the ticket in this tab's storage, and another server's page in its link.
+    onOtherPageNeeded(page: URL): void {
+        const { join } = this.connection;
+        const here = page.href === new URL(".", location.href).href;
+        this.connection.stop();
+        remember("sessionStorage", "join", here ? writeJoin(join) : "");
+        if (!here) return location.replace(new URL(writeJoin(join), page));
+        history.replaceState(null, "", invitation(join));
+        location.reload();
     }
 
     onClosed(why: string, reason?: CloseReason): void {
         this.life.abort();
+        this.welcome = undefined;
         remember("sessionStorage", "join", "");
         byId("play").hidden = true;
         document.title = "Tickline";
         this.onEnd({ page: this.connection.page, why, reason });
+    }
+
+    private get spectating(): boolean {
+        return this.welcome?.slot === none;
     }
 
     private leave(): void {
@@ -98,23 +108,23 @@ export class Match implements ConnectionObserver {
     }
 
     // The last picture stays up until the new stage's art is here.
-    private async stage(epoch: Epoch): Promise<void> {
-        const stage = epoch.welcome.stage ?? new StageT();
+    private async stage(welcome: WelcomeT): Promise<void> {
+        const stage = welcome.stage ?? new StageT();
         const { page } = this.connection;
         try {
             const art = await this.art.load(page, stage);
-            if (epoch !== this.connection.epoch) return;
+            if (welcome !== this.welcome) return;
             if (stage.title !== this.shown?.world.stage.title) this.helpUntil = performance.now() + helpMs;
             const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
             const world = new WorldPainter(this.canvas, stage, art, reducedMotion);
-            this.shown = { epoch, world, overlay: new Overlay(world, epoch.roster) };
-            setText(byId("notice"), "");
+            this.shown = { welcome, world, overlay: new Overlay(world, this.connection.roster) };
+            this.artProblem = "";
             this.fitCanvas();
             void this.speaker.setStage(page, stage, art.manifest);
         } catch (error) {
-            if (epoch !== this.connection.epoch) return;
-            setText(byId("notice"), `The art does not load. ${error instanceof Error ? error.message : ""}`);
-            setTimeout(() => void this.stage(epoch), artRetryMs);
+            if (welcome !== this.welcome) return;
+            this.artProblem = `The art does not load. ${error instanceof Error ? error.message : ""}`;
+            setTimeout(() => void this.stage(welcome), artRetryMs);
         }
     }
 
@@ -133,10 +143,13 @@ export class Match implements ConnectionObserver {
         if (this.life.signal.aborted) return;
         requestAnimationFrame(() => this.draw());
         const now = performance.now();
-        const frame = this.shown?.epoch.interpolator.frame(now);
-        if (!this.shown || !frame) return;
-        const { epoch, world, overlay } = this.shown;
-        const { spectating } = epoch;
+        const frame = this.connection.frame();
+        const stats = this.connection.stats();
+        if (stats) this.netGraph.record(stats, this.predicting, now);
+        setText(byId("notice"), this.connection.waitingFor || this.artProblem || (this.shown ? "" : "Loading…"));
+        if (!this.shown || this.shown.welcome !== this.welcome || !frame) return;
+        const { world, overlay } = this.shown;
+        const { spectating } = this;
         this.shown.scene = frame.scene;
         world.paint(frame.scene, now);
         const help = spectating ? "Left and right change the player" : this.controls.hint;
@@ -151,13 +164,14 @@ export class Match implements ConnectionObserver {
     private onKey({ code, repeat }: KeyboardEvent): void {
         if (repeat) return;
         if (code === "Escape") this.leave();
+        if (code === "F3") byId("net").click();
         if (code === "KeyM") byId("sound").click();
         if (code === "ArrowLeft" || code === "KeyA") this.watchNext(-1);
         if (code === "ArrowRight" || code === "KeyD") this.watchNext(1);
     }
 
     private watchNext(step: number): void {
-        if (!this.shown?.epoch.spectating || !this.shown.scene) return;
+        if (!this.spectating || !this.shown?.scene) return;
         const { players, watched } = this.shown.scene;
         const next = players.at((players.findIndex((player) => player.slot === watched) + step) % players.length);
         if (next) this.connection.watch(next.slot);

@@ -117,7 +117,7 @@ export class ArtStore {
             return new Sprite(entry, await this.sheet(page, entry.sheet), mask);
         };
         const entries = stage.sprites.map((asset) => lookUp(manifest.sprites, asset));
-        const sprites = await Promise.all(entries.map((entry) => entry && load(entry)));
+        const sprites = await Promise.all(entries.map(async (entry) => entry && load(entry)));
         return { manifest, sprites, unknown: await load(manifest.sprites!["ui/unknown"]!) };
     }
 

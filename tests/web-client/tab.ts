@@ -1,0 +1,54 @@
+// One page in a browser, as a player uses it.
+
+import type { KeyInput, Page } from "puppeteer-core";
+import { eventually } from "./programs";
+
+export class Tab {
+    constructor(readonly page: Page) {}
+
+    // Of the visible elements. A page that is just reloading has none.
+    async texts(selector: string): Promise<string[]> {
+        const read = (all: string): string[] =>
+            [...document.querySelectorAll(all)].filter((it) => it.checkVisibility()).map((it) => it.textContent ?? "");
+        return this.page.evaluate(read, selector).catch(() => []);
+    }
+
+    async shows(selector: string, text = ""): Promise<void> {
+        const holds = async (): Promise<boolean> => (await this.texts(selector)).some((it) => it.includes(text));
+        await eventually(`${selector} shows "${text}"`, holds, async () => (await this.texts("#notice, #problem, #unpredicted")).join(" "));
+    }
+
+    async inRoom(names: string[]): Promise<void> {
+        const listed = async (): Promise<string> => String((await this.texts(".who, #notice, #problem")).sort());
+        await eventually(`the page lists ${String(names)}`, async () => (await listed()) === String([...names].sort()), listed);
+    }
+
+    async click(selector: string): Promise<void> {
+        await this.shows(selector);
+        await this.page.click(selector);
+    }
+
+    async fill(selector: string, text: string): Promise<void> {
+        await this.shows(selector);
+        await this.page.$eval(selector, (field, value) => {
+            (field as HTMLInputElement).value = value;
+            field.dispatchEvent(new Event("input"));
+        }, text);
+    }
+
+    async holding(key: KeyInput, meanwhile: () => Promise<unknown>): Promise<void> {
+        await this.page.keyboard.down(key);
+        await meanwhile();
+        await this.page.keyboard.up(key);
+    }
+
+    // A figure of the net graph, which has to be open.
+    async plotted(label: string): Promise<string> {
+        return (await this.texts(`output[aria-label="${label}"]`))[0] ?? "";
+    }
+
+    async predicts(): Promise<void> {
+        if ((await this.texts("#net-graph")).length === 0) await this.page.keyboard.press("F3");
+        await eventually("the page predicts", async () => /^\d+$/.test(await this.plotted("corrections")));
+    }
+}
