@@ -13,6 +13,13 @@
 #include "sim/level/load.hpp"
 #include "sim/script/script.hpp"
 
+#ifdef __wasi__
+// Debian's libc++ for WASI is built without these.
+template class std::basic_filebuf<char>;
+template class std::basic_ifstream<char>;
+template class std::basic_ofstream<char>;
+#endif
+
 namespace {
 
 using namespace tickline;
@@ -31,7 +38,7 @@ public:
         if (!level_) throw std::runtime_error(file.string() + " does not load");
         world_ = level_->start(20'240'229);
         const fs::path script = file.parent_path() / "scripts" / (name_ + ".txt");
-        if (exists(script)) script_ = load_script(script, level_->game().input);
+        if (std::ifstream{script}) script_ = load_script(script, level_->game().input);
         for (Slot slot = 0; slot < player_count; ++slot) bots_[slot].random = Random{slot + 1U};
     }
 

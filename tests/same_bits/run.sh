@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds both games in five ways and requires the same hash on every tick of every bundled level.
+# Builds both games in six ways and requires the same hash on every tick of every bundled level.
 # Each build also resumes from the checkpoints of the one before it.
 #
 # Arguments are added to the compilers' flags: with -ffp-contract=fast, this has to fail.
@@ -14,9 +14,13 @@ flags="-std=c++20 -I. -Ibase/include -Isim/include $contraction $*"
 
 # The other architecture gets the libraries as headers, which are the same for both.
 arm="aarch64-linux-gnu-g++ -idirafter /usr/include -DFMT_HEADER_ONLY -Wno-psabi"
-builds=(aarch64 gcc-O3 clang-O3 gcc-O0 clang-O0)
+# As cmake/wasm.cmake builds a browser's module.
+wasm="clang++-19 --target=wasm32-wasi --sysroot=/usr"
+wasm_flags="-fignore-exceptions -DFMT_HEADER_ONLY -include client/wasm/prelude.hpp"
+builds=(aarch64 wasm gcc-O3 clang-O3 gcc-O0 clang-O0)
 declare -A compiler=(
     [aarch64]="$arm -O2"
+    [wasm]="$wasm $wasm_flags -Os"
     [gcc-O3]="g++ -O3 -march=native"
     [clang-O3]="clang++-19 -O3 -march=native"
     [gcc-O0]="g++ -O0"
@@ -30,6 +34,7 @@ unite reader base/expect.cpp base/text.cpp base/toml/*.cpp sim/level/*.cpp sim/s
 # The file readers do no arithmetic and are slow to compile, so each architecture builds them once.
 {
     echo "$arm $flags -c $work/reader.cpp -o $work/reader-aarch64.o"
+    echo "$wasm $wasm_flags $flags -c $work/reader.cpp -o $work/reader-wasm.o"
     echo "g++ $flags -c $work/reader.cpp -o $work/reader.o"
     for build in "${builds[@]}"; do
         echo "${compiler[$build]} $flags -c $work/rules.cpp -o $work/$build.o"
@@ -37,9 +42,10 @@ unite reader base/expect.cpp base/text.cpp base/toml/*.cpp sim/level/*.cpp sim/s
 } | xargs --max-procs="$(nproc)" --max-lines=1 env
 
 play() {
-    local emulator=
-    [[ $1 == aarch64 ]] && emulator=qemu-aarch64
-    $emulator "$work/$1" "$2" "$work/$3.saved" games/*/levels/*.toml
+    local program=("$work/$1")
+    [[ $1 == aarch64 ]] && program=(qemu-aarch64 "$work/$1")
+    [[ $1 == wasm ]] && program=(node --no-warnings tests/same_bits/wasi.mjs "$work/$1" "$work")
+    "${program[@]}" "$2" "$work/$3.saved" games/*/levels/*.toml
 }
 
 # same WHAT EXPECTED FOUND
@@ -56,6 +62,9 @@ same() {
 for build in "${builds[@]}"; do
     if [[ $build == aarch64 ]]; then
         aarch64-linux-gnu-g++ -static "$work/$build.o" "$work/reader-aarch64.o" -o "$work/$build"
+    elif [[ $build == wasm ]]; then
+        $wasm -Wl,-z,stack-size=8388608,--allow-undefined-file=client/wasm/imports.txt \
+            "$work/$build.o" "$work/reader-wasm.o" -o "$work/$build"
     else
         g++ "$work/$build.o" "$work/reader.o" -lfmt -o "$work/$build"
     fi
