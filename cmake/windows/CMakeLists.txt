@@ -46,6 +46,12 @@ target_link_libraries(engine PUBLIC ${PROJECT_BINARY_DIR}/liblibraries.a
                       ws2_32 winmm opengl32 gdi32 ole32 xaudio2_8)
 
 add_library(rules STATIC ${sources})
+foreach(file ${sources})
+    get_filename_component(folder ${file} DIRECTORY)
+    string(MD5 group ${folder})
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+set_target_properties(rules PROPERTIES UNITY_BUILD "${unity}" UNITY_BUILD_MODE GROUP)
 target_include_directories(rules PRIVATE ${includes})
 target_compile_definitions(rules PRIVATE ${definitions})
 target_link_libraries(rules PUBLIC engine)

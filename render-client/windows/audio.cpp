@@ -1,5 +1,6 @@
 #include "render-client/audio.hpp"
 
+#undef NOGDI  // XAudio2's header names a bitmap.
 #include <xaudio2.h>
 
 #include <SFML/Audio/InputSoundFile.hpp>
