@@ -12,6 +12,10 @@ function(tickline_test name)
                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     add_test(NAME ${name} COMMAND test_${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
+    # No test touches the user's own state or cache.
+    set(home ${PROJECT_BINARY_DIR}/tests/home)
+    set_property(TEST ${name} PROPERTY ENVIRONMENT_MODIFICATION
+                 XDG_STATE_HOME=set:${home} XDG_CACHE_HOME=set:${home})
 endfunction()
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)

@@ -17,6 +17,17 @@ file(MAKE_DIRECTORY ${headers})
 foreach(entry boost CLI flatbuffers fmt nlohmann toml++ utf8 utf8.h utf8cpp xxhash.h)
     file(CREATE_LINK /usr/include/${entry} ${headers}/${entry} SYMBOLIC)
 endforeach()
+
+# g++ 12.2 writes a path as UTF-8 but reads one as Latin-1, which would shut out every user whose
+# folder has another letter. A mended copy of its header goes first.
+find_file(path_header bits/fs_path.h PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES}
+          NO_DEFAULT_PATH REQUIRED)
+file(READ ${path_header} text)
+string(REPLACE "_UCvt : std::codecvt<wchar_t, char, std::mbstate_t>"
+               "_UCvt : std::codecvt_utf8_utf16<wchar_t>" text "${text}")
+file(WRITE ${headers}/mended.h "${text}")
+configure_file(${headers}/mended.h ${headers}/bits/fs_path.h COPYONLY)
+
 include_directories(SYSTEM ${headers} ${libraries}/include ${generated})
 file(GLOB public ${engine}/*/include ${engine}/client/c/include)
 include_directories(${public})

@@ -2,5 +2,5 @@
 # place of FOLDER/NAME.cpp.
 set(tickline_client_folders
     base base/toml base/cli base/paths sim sim/level sim/script
-    protocol protocol/snapshot protocol/channel net net/client
+    protocol protocol/snapshot protocol/channel protocol/art net net/client
     client client/udp client/art client/c render-client)
