@@ -100,11 +100,12 @@ ChunkReader::ChunkReader(const ByteSource& source, const FileFormat& format)
     if (start.size() < preamble_bytes)
         throw RecordingError(empty, "the file is empty or cut short");
     const auto version = load_number<std::uint32_t>(&start[format.signature.size()]);
-    if (version != format.version) {
+    if (version == 0 || version > format.version) {
         throw RecordingError(
             unsupported, fmt::format("needs {} format version {}; this program reads version {}",
                                      format.name, version, format.version));
     }
+    version_ = version;
     if (size_ > max_chunk_file_bytes)
         throw RecordingError(damaged, "larger than the limit of 2 GiB");
 }

@@ -35,7 +35,7 @@ inline constexpr Tick max_recorded_tick = Tick{1} << 48;
 struct FileFormat {
     std::string_view name;  // For messages.
     std::array<std::uint8_t, 4> signature;
-    std::uint32_t version;
+    std::uint32_t version;  // What is written. Earlier ones are read too.
 };
 
 struct ChunkHead {
@@ -100,6 +100,7 @@ public:
         if (!in.ok() || !in.empty()) reject(chunk.offset, "a malformed record");
     }
 
+    [[nodiscard]] std::uint32_t version() const { return version_; }
     [[nodiscard]] std::uint64_t size() const { return size_; }
     [[nodiscard]] std::uint64_t torn_bytes() const {
         return torn_bytes_;
@@ -114,6 +115,7 @@ private:
 
     const ByteSource& source_;
     std::uint64_t size_;
+    std::uint32_t version_ = 0;
     std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> zstd_;
     std::uint64_t position_ = preamble_bytes;
     std::uint64_t torn_bytes_ = 0;

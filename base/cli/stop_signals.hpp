@@ -30,6 +30,8 @@ public:
         return signal == SIGHUP ? SIGTERM : signal;
     }
 
+    [[nodiscard]] const sigset_t& set() const { return signals_; }
+
     // Whether one has come that wait() has not taken, for a long step that it should cut short.
     static bool pending() {
         sigset_t waiting{};

@@ -3,6 +3,7 @@
 #include <sodium.h>
 
 #include <algorithm>
+#include <cmath>
 #include <jwt/jwt.hpp>
 #include <stdexcept>
 
@@ -33,51 +34,78 @@ bool is_token_character(char c) {
            c == '_' || c == '.';
 }
 
-// Throws json::exception for a claim that is missing or of another type.
-std::variant<TokenClaims, TokenError> read_claims(const json& payload,
-                                                  std::chrono::sys_seconds now) {
-    const std::string role = payload.value("role", "player");
-    if (role != "player" && role != "spectator") return TokenError::bad_claims;
+struct BadClaim : std::runtime_error {
+    BadClaim(const std::string& claim, const std::string& fault)
+        : runtime_error("The token's claim \"" + claim + "\" " + fault + ".") {}
+};
 
+// Null counts as absent: that is how many libraries write a claim that was left unset.
+const json* find_claim(const json& payload, const std::string& claim, bool required) {
+    const auto found = payload.find(claim);
+    if (found != payload.end() && !found->is_null()) return &*found;
+    if (required) throw BadClaim{claim, "is missing"};
+    return nullptr;
+}
+
+std::string text_claim(const json& payload, const std::string& claim, bool required) {
+    const json* value = find_claim(payload, claim, required);
+    if (value == nullptr) return {};
+    if (!value->is_string()) throw BadClaim{claim, "has to be a string"};
+    if (required && value->get_ref<const std::string&>().empty()) throw BadClaim{claim, "is empty"};
+    return value->get<std::string>();
+}
+
+std::chrono::sys_seconds time_claim(const json& payload, const std::string& claim, bool required) {
     constexpr double year_9999 = 253'402'300'799;
-    const double expires = std::clamp(payload.at("exp").get<double>(), 0.0, year_9999);
-    TokenClaims claims{.room = payload.at("room").get<std::string>(),
-                       .player = payload.at("sub").get<std::string>(),
+    const json* value = find_claim(payload, claim, required);
+    if (value == nullptr) return {};
+    if (!value->is_number()) throw BadClaim{claim, "has to be a number of seconds"};
+    const double seconds = std::ceil(std::max(value->get<double>(), 0.0));
+    if (seconds > year_9999) throw BadClaim{claim, "has to be in seconds, not milliseconds"};
+    return std::chrono::sys_seconds{std::chrono::seconds{static_cast<std::int64_t>(seconds)}};
+}
+
+// RFC 7519, 4.1.3: a token that names its audiences is for them alone.
+void check_audience(const json& payload, std::string_view audience) {
+    const json* named = find_claim(payload, "aud", false);
+    if (named == nullptr) return;
+    const json ours = std::string{audience};
+    if (named->is_array() ? std::count(named->begin(), named->end(), ours) == 0 : *named != ours) {
+        throw BadClaim{"aud", "does not name this server, which is " + ours.dump()};
+    }
+}
+
+TokenClaims read_claims(const json& payload, std::chrono::sys_seconds now,
+                        std::string_view audience) {
+    check_audience(payload, audience);
+    const std::string role = text_claim(payload, "role", false);
+    if (!role.empty() && role != "player" && role != "spectator") {
+        throw BadClaim{"role", "has to be player or spectator"};
+    }
+    TokenClaims claims{.room = text_claim(payload, "room", true),
+                       .player = text_claim(payload, "sub", true),
                        .spectator = role == "spectator",
-                       .expires = std::chrono::sys_seconds{
-                           std::chrono::seconds{static_cast<std::int64_t>(expires)}}};
-    if (now >= claims.expires) return TokenError::expired;
-    if (payload.value("nbf", 0.0) > static_cast<double>(now.time_since_epoch().count())) {
-        return TokenError::not_yet_valid;
+                       .expires = time_claim(payload, "exp", true),
+                       .name = text_claim(payload, "name", false)};
+    if (claims.player.size() > max_subject_bytes) {
+        throw BadClaim{"sub", "is longer than " + std::to_string(max_subject_bytes) + " bytes"};
+    }
+    if (now >= claims.expires) throw BadClaim{"exp", "says that it has expired"};
+    if (time_claim(payload, "nbf", false) > now + not_before_leeway) {
+        throw BadClaim{"nbf", "says that it is not valid yet"};
     }
     return claims;
 }
 
 }  // namespace
 
-std::string_view describe(TokenError error) {
-    switch (error) {
-        case TokenError::malformed:
-            return "the token is not a JWT signed with HS256";
-        case TokenError::bad_signature:
-            return "the token was not signed with this server's secret";
-        case TokenError::bad_claims:
-            return "the token needs the claims room, sub and exp, and a role of player or "
-                   "spectator";
-        case TokenError::expired:
-            return "the token has expired";
-        case TokenError::not_yet_valid:
-            return "the token is not valid yet";
-    }
-    return "the token is not valid";
-}
-
 std::string mint_token(const TokenClaims& claims, std::string_view secret) {
     if (secret.empty()) throw std::invalid_argument("the token secret is empty");
-    const json payload = {{"room", claims.room},
-                          {"sub", claims.player},
-                          {"role", claims.spectator ? "spectator" : "player"},
-                          {"exp", claims.expires.time_since_epoch().count()}};
+    json payload = {{"room", claims.room},
+                    {"sub", claims.player},
+                    {"role", claims.spectator ? "spectator" : "player"},
+                    {"exp", claims.expires.time_since_epoch().count()}};
+    if (!claims.name.empty()) payload["name"] = claims.name;
     std::string token = base64url(R"({"alg":"HS256","typ":"JWT"})") + '.';
     try {
         token += base64url(payload.dump());
@@ -92,27 +120,36 @@ std::string mint_token(const TokenClaims& claims, std::string_view secret) {
 
 // jwt::decode is not used: it reads the clock, parses a stranger's JSON before it checks the
 // signature, and compares signatures in variable time.
-std::variant<TokenClaims, TokenError> verify_token(std::string_view token, std::string_view secret,
-                                                   std::chrono::sys_seconds now) {
+std::variant<TokenClaims, std::string> verify_token(std::string_view token, std::string_view secret,
+                                                    std::chrono::sys_seconds now,
+                                                    std::string_view audience) {
+    const char* const malformed = "The token is not a JWT signed with HS256.";
+    const char* const forged = "The token was not signed with this server's secret.";
     if (token.size() > max_token_bytes || std::ranges::count(token, '.') != 2 ||
         !std::ranges::all_of(token, is_token_character)) {
-        return TokenError::malformed;
+        return malformed;
     }
-    if (secret.empty()) return TokenError::bad_signature;
+    if (secret.empty()) return forged;
     const std::string_view content = token.substr(0, token.rfind('.'));
     const std::string_view signature = token.substr(content.size() + 1);
     const std::string expected = signature_of(content, secret);
-    if (signature.size() != expected.size()) return TokenError::malformed;
+    if (signature.size() != expected.size()) return malformed;
     if (sodium_memcmp(signature.data(), expected.data(), expected.size()) != 0) {
-        return TokenError::bad_signature;
+        return forged;
     }
 
     const std::size_t dot = content.find('.');
     try {
-        if (decode_part(content.substr(0, dot)).at("alg") != "HS256") return TokenError::malformed;
-        return read_claims(decode_part(content.substr(dot + 1)), now);
+        // RFC 7515, 4.1.11: `crit` lists extensions that have to be understood, and none is.
+        const json header = decode_part(content.substr(0, dot));
+        const json payload = decode_part(content.substr(dot + 1));
+        if (header.at("alg") != "HS256" || header.contains("crit") || !payload.is_object())
+            return malformed;
+        return read_claims(payload, now, audience);
     } catch (const json::exception&) {
-        return TokenError::bad_claims;
+        return malformed;
+    } catch (const BadClaim& fault) {
+        return fault.what();
     }
 }
 

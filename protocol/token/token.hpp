@@ -2,9 +2,10 @@
 
 // Join tokens: JWTs signed with HS256, which any backend can make.
 //
-//     {"room": "lobby", "sub": "Ada", "role": "player", "exp": 1800000000}
+//     {"room": "lobby", "sub": "7b1e", "name": "Ada", "role": "player", "exp": 1800000000}
 //
-// `role` is "player" or "spectator", and "player" when absent. `nbf` is honoured.
+// `name` is optional, and so is `role`, which is "player" or "spectator". `nbf` and `aud` are
+// honoured.
 
 #include <chrono>
 #include <cstddef>
@@ -16,32 +17,27 @@
 namespace tickline {
 
 inline constexpr std::size_t max_token_bytes = 2048;
+inline constexpr std::size_t max_subject_bytes = 256;
+inline constexpr std::chrono::seconds not_before_leeway{60};  // For a backend whose clock is ahead.
+inline constexpr std::string_view default_audience = "tickline";
 
 struct TokenClaims {
     std::string room;
-    std::string player;
+    std::string player;  // `sub`: who it is.
     bool spectator = false;
     std::chrono::sys_seconds expires = {};
+    std::string name = {};  // What others see.
 
     bool operator==(const TokenClaims&) const = default;
 };
 
-enum class TokenError : std::uint8_t {
-    malformed,
-    bad_signature,
-    bad_claims,
-    expired,
-    not_yet_valid
-};
-
-// A sentence that is fit to show to the player.
-std::string_view describe(TokenError error);
-
 // Throws std::invalid_argument for an empty secret, or names that are not UTF-8 or are too long.
 std::string mint_token(const TokenClaims& claims, std::string_view secret);
 
-// No token is valid under an empty secret.
-std::variant<TokenClaims, TokenError> verify_token(std::string_view token, std::string_view secret,
-                                                   std::chrono::sys_seconds now);
+// The claims, or a sentence for the player that names the one at fault. No token is valid under an
+// empty secret.
+std::variant<TokenClaims, std::string> verify_token(std::string_view token, std::string_view secret,
+                                                    std::chrono::sys_seconds now,
+                                                    std::string_view audience = default_audience);
 
 }  // namespace tickline

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "server/admin/feed.hpp"
+#include "server/admin/ban_list.hpp"
 #include "server/http/message.hpp"
 #include "server/journal/store.hpp"
 #include "server/workers/server.hpp"
@@ -12,8 +12,8 @@ namespace tickline {
 // What the routes work on. All of it outlives the listener.
 struct Api {
     Server& server;
-    Feed& feed;
-    JournalStore* store = nullptr;
+    JournalStore& store;
+    BanList& bans;
     std::string admin_token;
     Redirect self;  // How players reach this server.
 

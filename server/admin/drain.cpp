@@ -7,6 +7,7 @@ DrainOutcome drain_to(const Api& api, const std::string& target) {
     api.server.drain(never, api.locate(target));
     DrainOutcome outcome;
     for (const RoomInfo& room : api.server.rooms()) {
+        if (!api.server.draining()) break;  // It has been cancelled.
         try {
             api.move(room.spec.name, target);
             outcome.moved.push_back(room.spec.name);

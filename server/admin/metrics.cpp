@@ -79,7 +79,7 @@ private:
     std::vector<prometheus::MetricFamily> families_;
 };
 
-void add_room_metrics(MetricSheet& sheet, const Server& server) {
+void add_room_metrics(MetricSheet& sheet, const Server& server, const JournalStore& store) {
     sheet.histogram("tickline_tick_duration_seconds",
                     "Time that a thread spent on all its rooms in one tick.",
                     &LoadMeter::tick_work);
@@ -126,7 +126,7 @@ void add_room_metrics(MetricSheet& sheet, const Server& server) {
     sheet.total("exact_views_total", "Corrections sent to predicting clients.",
                 &RoomStats::exact_views);
     sheet.family("tickline_dropped_events_total", "Log and feed events lost to a full queue.")
-        .value(server.background().dropped_events());
+        .value(server.background().dropped_events() + store.stats().events_lost.get());
 }
 
 void add_network_metrics(MetricSheet& sheet, const Server& server) {
@@ -166,6 +166,8 @@ void add_journal_metrics(MetricSheet& sheet, JournalStore& store) {
     const std::chrono::duration<double> lag = store.writer().lag(std::chrono::steady_clock::now());
     sheet.family("tickline_journal_lag_seconds", "Age of the oldest play not yet written.")
         .value(lag.count());
+    sheet.family("tickline_journal_failing", "1 while new matches cannot be stored.")
+        .value(!store.trouble().empty());
     const auto count = [&](const std::string& name, std::string help, const Counter& counter) {
         sheet.family("tickline_journal_" + name + "_total", std::move(help)).value(counter.get());
     };
@@ -191,11 +193,11 @@ void add_process_metrics(MetricSheet& sheet) {
 
 }  // namespace
 
-std::string render_metrics(const Server& server, JournalStore* store) {
+std::string render_metrics(const Server& server, JournalStore& store) {
     MetricSheet sheet{server};
-    add_room_metrics(sheet, server);
+    add_room_metrics(sheet, server, store);
     add_network_metrics(sheet, server);
-    if (store != nullptr) add_journal_metrics(sheet, *store);
+    if (store.records()) add_journal_metrics(sheet, store);
     add_process_metrics(sheet);
     return sheet.text();
 }

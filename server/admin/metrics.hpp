@@ -9,6 +9,6 @@ namespace tickline {
 
 // Prometheus's text format. It only reads counters, so no room's thread notices. `store` may be
 // null. No label holds a user's text.
-std::string render_metrics(const Server& server, JournalStore* store);
+std::string render_metrics(const Server& server, JournalStore& store);
 
 }  // namespace tickline

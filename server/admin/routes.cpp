@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <thread>
 
 #include "base/plain_text.hpp"
+#include "net/host_port.hpp"
+#include "protocol/token/token.hpp"
 #include "server/admin/api.hpp"
 #include "server/admin/drain.hpp"
 #include "server/admin/metrics.hpp"
@@ -29,6 +32,8 @@ Json room_json(const RoomInfo& room) {
                            {"name", player.name},
                            {"connected", player.connected},
                            {"score", player.score}});
+        if (!player.subject.empty()) players.back()["subject"] = player.subject;
+        if (player.ip) players.back()["address"] = to_string(*player.ip);
     }
     return {{"name", room.spec.name},        {"id", id_text(room.spec.id)},
             {"game", room.game->name},       {"rules_version", room.game->rules_version},
@@ -64,6 +69,10 @@ HttpResponse get_health(const RouteCall& call) {
 
 HttpResponse get_readiness(const RouteCall& call) {
     if (call.api.server.draining()) throw HttpError(503, "The server is draining.");
+    if (const std::string trouble = call.api.store.records() ? call.api.store.trouble() : "";
+        !trouble.empty()) {
+        throw HttpError(503, "The server cannot store matches: " + trouble + ".");
+    }
     return get_health(call);
 }
 
@@ -88,6 +97,26 @@ HttpResponse list_rooms(const RouteCall& call) {
     return json_response({{"rooms", std::move(rooms)}});
 }
 
+// A room is announced only once it would come back after a power cut.
+RoomInfo await_storing(const Api& api, RoomInfo room) {
+    const std::string name = room.spec.name;
+    while (!room.stored) {
+        if (api.store.journal().failing(std::chrono::steady_clock::now())) {
+            const char* const refusal = "The server cannot store matches just now.";
+            api.server.ask_room(name, [=](RoomService& service, Time) {
+                return service.close_room(name, refusal);
+            });
+            throw HttpError(503, refusal);
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds{2});
+        const auto again = api.server.ask_room(
+            name, [name](RoomService& service, Time) { return service.inspect(name); });
+        if (!again) throw HttpError(503, "The room has closed already.");
+        room = *again;
+    }
+    return room;
+}
+
 HttpResponse create_room(const RouteCall& call) {
     const RequestBody body{call.request.body,
                            {"name", "level", "password", "max_players", "listed"}};
@@ -100,7 +129,7 @@ HttpResponse create_room(const RouteCall& call) {
             auto outcome = service.create_room(order, now);
             return std::pair{std::move(outcome), service.inspect(order.name)};
         });
-    if (!refusal) return json_response(room_json(info.value()), 201);
+    if (!refusal) return json_response(room_json(await_storing(call.api, info.value())), 201);
     const bool is_mistake = refusal->reason == wire::CloseReason::bad_request ||
                             refusal->reason == wire::CloseReason::no_such_level;
     const bool is_taken = refusal->reason == wire::CloseReason::other;
@@ -139,9 +168,9 @@ HttpResponse kick_player(const RouteCall& call) {
 HttpResponse move_room(const RouteCall& call) {
     const std::string target = RequestBody{call.request.body, {"to"}}.text("to");
     if (target.empty()) throw HttpError(400, "\"to\" has to name a server as HOST:PORT.");
-    inspect_or_throw(call.api.server, call.parameters[0]);
+    const std::string name = inspect_or_throw(call.api.server, call.parameters[0]).spec.name;
     try {
-        return json_response({{"address", call.api.move(call.parameters[0], target).address}});
+        return json_response({{"address", call.api.move(name, target).address}});
     } catch (const std::runtime_error& error) {
         throw HttpError(502, error.what());
     }
@@ -172,10 +201,55 @@ HttpResponse drain(const RouteCall& call) {
                           {"rooms", server.occupancy().rooms.load()}});
 }
 
+HttpResponse cancel_drain(const RouteCall& call) {
+    call.api.server.cancel_drain();
+    return json_response({{"ok", true}});
+}
+
+Json ban_json(const Ban& ban) {
+    Json shown{{"until", ban.until.time_since_epoch().count()}, {"reason", ban.reason}};
+    if (!ban.subject.empty()) shown["subject"] = ban.subject;
+    if (!ban.address.empty()) shown["address"] = ban.address;
+    return shown;
+}
+
+HttpResponse list_bans(const RouteCall& call) {
+    Json bans = Json::array();
+    for (const Ban& ban : call.api.bans.in_force()) bans.push_back(ban_json(ban));
+    return json_response({{"bans", std::move(bans)}});
+}
+
+HttpResponse add_ban(const RouteCall& call) try {
+    constexpr std::int64_t decade_seconds = 3650 * 24 * 3600;
+    constexpr std::size_t max_reason_bytes = 256;
+    const RequestBody body{call.request.body, {"subject", "address", "seconds", "reason"}};
+    const Ban ban{body.text("subject"), body.text("address"),
+                  std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now()) +
+                      std::chrono::seconds{body.whole("seconds", 1, decade_seconds, 24 * 3600)},
+                  printable(body.text("reason", "You are banned from this server."))};
+    if (ban.subject.size() > max_subject_bytes || ban.reason.size() > max_reason_bytes) {
+        throw HttpError(400, fmt::format("\"subject\" takes {} bytes at most, and \"reason\" {}.",
+                                         max_subject_bytes, max_reason_bytes));
+    }
+    return json_response(ban_json(call.api.bans.add(ban)), 201);
+} catch (const std::invalid_argument& error) {
+    throw HttpError(400, error.what());
+}
+
+HttpResponse lift_ban(const RouteCall& call) try {
+    const RequestBody body{call.request.body, {"subject", "address"}};
+    if (!call.api.bans.lift({body.text("subject"), body.text("address"), {}, {}})) {
+        throw HttpError(404, "There is no such ban.");
+    }
+    return json_response({{"ok", true}});
+} catch (const std::invalid_argument& error) {
+    throw HttpError(400, error.what());
+}
+
 HttpResponse get_events(const RouteCall& call) {
     constexpr std::uint64_t max_page = 1000;
     const std::uint64_t limit = std::min(query_number(call, "limit", max_page), max_page);
-    return {200, call.api.feed.page(query_number(call, "after", 0), limit)};
+    return {200, call.api.store.feed().page(query_number(call, "after", 0), limit)};
 }
 
 }  // namespace
@@ -193,6 +267,10 @@ std::span<const ApiRoute> api_routes() {
         {"DELETE", "/v1/rooms/{room}/players/{player}", true, kick_player},
         {"POST", "/v1/rooms/{room}/move", true, move_room},
         {"POST", "/v1/drain", true, drain},
+        {"DELETE", "/v1/drain", true, cancel_drain},
+        {"GET", "/v1/bans", true, list_bans},
+        {"POST", "/v1/bans", true, add_ban},
+        {"DELETE", "/v1/bans", true, lift_ban},
         {"GET", "/v1/events", true, get_events},
     });
     return routes;

@@ -1,1 +1,2 @@
-tickline_library(journal PUBLIC tickline_recording tickline_rooms PRIVATE fmt::fmt Threads::Threads)
+tickline_library(journal PUBLIC tickline_recording tickline_rooms
+                 PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)

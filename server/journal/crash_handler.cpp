@@ -8,6 +8,7 @@
 #include <csignal>
 #include <system_error>
 
+#include "server/journal/hang_watch.hpp"
 #include "tickline/expect.hpp"
 
 namespace tickline {
@@ -53,9 +54,7 @@ void restore_actions() {
 void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
     const bool sent = info->si_code <= 0;
     const RoomSpec* room = suspect.load(std::memory_order_relaxed);
-    if (room != nullptr && (!sent || info->si_pid == ::getpid())) {
-        [[maybe_unused]] const auto written = ::write(crash_list, &room->id, sizeof room->id);
-    }
+    if (room != nullptr && (!sent || info->si_pid == ::getpid())) blame_room(*room);
     restore_actions();
     // Any other fault recurs on return, and so reaches the earlier action with its own details.
     if (sent || signal == SIGTRAP) ::raise(signal);
@@ -67,6 +66,11 @@ void suspect_room(const RoomSpec* room) {
     if (crash_list.load(std::memory_order_relaxed) < 0) return;
     thread_local const SignalStack stack;
     suspect.store(room, std::memory_order_relaxed);
+    HangWatch::note(room);
+}
+
+void blame_room(const RoomSpec& room) {
+    [[maybe_unused]] const auto written = ::write(crash_list, &room.id, sizeof room.id);
 }
 
 CrashHandler::CrashHandler(const std::filesystem::path& list) {

@@ -3,38 +3,51 @@
 #include <deque>
 #include <mutex>
 
-#include "base/time.hpp"
-#include "server/journal/disk.hpp"
+#include "server/journal/feed.hpp"
+#include "server/journal/health.hpp"
 #include "server/journal/settings.hpp"
 
 namespace tickline {
 
+// Makes something safe from a power cut, and only then tells of it. The steps come in this order.
+struct Commit {
+    std::vector<std::string> sync = {};
+    std::vector<RoomEvent> events = {};        // For the feed.
+    std::vector<std::string> superseded = {};  // Ledgers to remove.
+    std::function<void()> done = {};
+};
+
 // The slow work, syncing and retention, kept from the writer so that it cannot delay a write.
-// The first two calls may come from another thread than run().
+// The first three calls may come from another thread than run().
 class Housekeeper {
 public:
     static constexpr std::size_t max_waiting_syncs = 4096;
 
+    // Throws if the feed cannot be read.
     Housekeeper(Disk& disk, Retention retention, JournalStats& stats, WarningSink warn,
                 std::function<void()> wake);
 
-    // Syncs `paths` in order and, if all goes well, removes `superseded`. Past the queue's limit,
-    // paths that supersede nothing are left to the kernel's own write-back.
-    void sync_later(std::vector<std::string> paths, std::vector<std::string> superseded = {});
+    // Commits go first, in order, and all that wait share their syncs. One that fails is tried
+    // again, and holds up the later ones. It counts as waiting from `now`.
+    void commit(Commit commit, Time now);
+    // Past the queue's limit, the paths are left to the kernel's own write-back.
+    void sync_later(std::vector<std::string> paths);
     // The recordings have grown by `bytes`, or one of them is no longer needed.
     void note_change(std::uint64_t bytes);
 
     // Does one piece of work, and returns when it has the next.
     Time run(Time now);
+    // Tries at once. False if they fail.
+    bool run_commits(Time now);
     [[nodiscard]] bool has_syncs();
+    [[nodiscard]] std::size_t waiting_commits();
+
+    [[nodiscard]] Feed& feed() { return feed_; }
+    [[nodiscard]] JournalHealth& health() { return health_; }
 
 private:
-    struct Chore {
-        std::vector<std::string> paths;
-        std::vector<std::string> superseded;
-    };
-
-    void perform(const Chore& chore, Time now);
+    void perform(const std::vector<Commit>& commits);
+    void sync_all(const std::vector<std::string>& paths);
     void sweep(Time now);
     void complain(const std::exception& error, Time now);
 
@@ -43,12 +56,18 @@ private:
     JournalStats& stats_;
     WarningSink warn_;
     std::function<void()> wake_;
+    Feed feed_;
+    JournalHealth health_;
+    std::vector<Commit> under_way_;
+    Time next_retry_ = Time::min();
     Time next_complaint_ = Time::min();
     Time next_expiry_ = Time::min();
     Time earliest_sweep_ = Time::min();
 
     std::mutex mutex_;  // Never held during I/O.
-    std::deque<Chore> chores_;
+    std::vector<Commit> commits_;
+    Time first_commit_at_ = never;
+    std::deque<std::vector<std::string>> syncs_;
     std::uint64_t stored_bytes_ = 0;  // At the last sweep, plus what has been written since.
     bool over_limit_ = false;
 };

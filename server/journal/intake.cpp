@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "recording/ticks.hpp"
-#include "server/journal/crash_handler.hpp"
+#include "server/journal/settings.hpp"
 
 namespace tickline {
 
@@ -15,46 +15,37 @@ public:
           buffer_(std::make_shared<RoomBuffer>(image.spec)),
           room_(image),
           encoder_(image.level->game().input.axes.size()) {
-        room_.world = {};
-        admitted_ = intake_.admit(buffer_);
-        in_gap_ = !admitted_;
-        if (admitted_)
-            add_image(*RoomBuffer::Filling{*buffer_}, CheckpointCause::start, image.world);
+        // The feed's first word of a room goes into the same write as the room itself.
+        first_world_ = std::exchange(room_.world, {});
     }
     ~Room() override { finish(std::nullopt); }
     Room(const Room&) = delete;
     Room& operator=(const Room&) = delete;
 
+    void on_event(const RoomEvent& event) override {
+        if (event.is_for_feed() && coming_.size() < max_waiting_events) coming_.push_back(event);
+        if (event.kind == RoomEvent::Kind::room_opened) reach_milestone();
+        start();
+    }
+
     void on_seat(const Seat& seat) override {
+        start();
         room_.seats.insert(std::ranges::lower_bound(room_.seats, seat.slot, {}, &Seat::slot), seat);
         if (in_gap_) return;
         const RoomBuffer::Filling batch{*buffer_};
-        Packer{batch->bytes}(seat.slot, seat.name, seat.join_id, seat.ticket_hash);
+        Packer{batch->bytes}(seat.slot, seat.name, seat.join_id, seat.ticket_hash, seat.subject);
         close_entry(*batch, Batch::Kind::seat);
     }
 
     void on_tick(Tick tick, std::span<const PlayerInput> inputs, const Simulation& world,
                  const Events& events) override {
+        start();
         follow(tick, inputs, events);
         save(world);
-        const std::uint64_t hash = state_.hash();
         if (!admitted_) admitted_ = intake_.admit(buffer_);
         if (!admitted_) return;
-
-        const RoomBuffer::Filling batch{*buffer_};
-        if (!in_gap_) add_tick(*batch, inputs, hash);
-        // A checkpoint does not hold what the step has asked of its host, so it waits.
-        if (events.change_level || events.room_over) return;
-        if (in_gap_) {
-            if (batch->entries.empty()) add_image(*batch, CheckpointCause::gap, state_.bytes());
-        } else if (batch->ticks >= max_waiting_ticks ||
-                   batch->entries.size() >= max_waiting_entries) {
-            in_gap_ = true;
-        } else if (buffer_->wants_image.load(std::memory_order_relaxed)) {
-            add_image(*batch, CheckpointCause::periodic, state_.bytes());
-        } else if (tick - checkpoint_tick_ >= checkpoint_interval_ticks) {
-            add_checkpoint(*batch);
-        }
+        add_step(*RoomBuffer::Filling{*buffer_}, inputs, events);
+        call_writer();
     }
 
     void on_level(const std::string& level_name, const Simulation& world) override {
@@ -63,14 +54,68 @@ public:
         save(world);
         if (in_gap_) return;
         add_image(*RoomBuffer::Filling{*buffer_}, CheckpointCause::level_change, state_.bytes());
+        call_writer();
     }
 
     void on_end(RoomEnd end) override { finish(end); }
 
+    [[nodiscard]] Tick safe_tick() const override { return buffer_->safe_tick; }
+
 private:
+    void start() {
+        if (std::exchange(started_, true)) return;
+        const std::vector<std::uint8_t> world = std::move(first_world_);
+        admitted_ = intake_.admit(buffer_);
+        in_gap_ = !admitted_;
+        if (!admitted_) return;
+        at_milestone_ = true;
+        add_image(*RoomBuffer::Filling{*buffer_}, CheckpointCause::start, world);
+        call_writer();
+    }
+
+    void add_step(Batch& batch, std::span<const PlayerInput> inputs, const Events& events) {
+        if (!in_gap_) add_tick(batch, inputs, state_.hash());
+        // Without its new level, recovery would take this step again, and perhaps differently.
+        if (events.change_level) return;
+        if (!in_gap_) add_milestone(batch);
+        // A checkpoint does not hold what the step has asked of its host, so it waits.
+        if (events.room_over) return;
+        if (in_gap_) {
+            if (batch.entries.empty()) add_image(batch, CheckpointCause::gap, state_.bytes());
+        } else if (batch.ticks >= max_waiting_ticks ||
+                   batch.entries.size() >= max_waiting_entries) {
+            in_gap_ = true;
+        } else if (buffer_->wants_image.load(std::memory_order_relaxed)) {
+            add_image(batch, CheckpointCause::periodic, state_.bytes());
+        } else if (room_.tick - checkpoint_tick_ >= checkpoint_interval_ticks) {
+            add_checkpoint(batch);
+        }
+    }
+
+    // The events that were coming have come true.
+    void reach_milestone() {
+        at_milestone_ = true;
+        for (RoomEvent& event : std::exchange(coming_, {})) {
+            if (reached_.size() < max_waiting_events) reached_.push_back(std::move(event));
+        }
+    }
+
+    void add_milestone(Batch& batch) {
+        if (!std::exchange(at_milestone_, false)) return;
+        close_entry(batch, Batch::Kind::milestone);
+        batch.entries.back().events = std::exchange(reached_, {});
+        urgent_ = true;
+    }
+
+    // Only once the batch is back in its slot.
+    void call_writer() {
+        if (std::exchange(urgent_, false)) intake_.hurry(*buffer_);
+    }
+
     void follow(Tick tick, std::span<const PlayerInput> inputs, const Events& events) {
         room_.tick = tick;
         if (events.round_over) ++room_.rounds;
+        if (is_milestone(inputs, events)) reach_milestone();
         for (const PlayerInput& player : inputs) {
             if (player.presence != Presence::leaving) continue;
             std::erase_if(room_.seats, [&](const Seat& seat) { return seat.slot == player.slot; });
@@ -110,6 +155,7 @@ private:
     }
 
     void add_image(Batch& batch, CheckpointCause cause, Bytes world) {
+        add_milestone(batch);
         auto image = std::make_shared<RoomImage>(room_);
         image->world.assign(world.begin(), world.end());
         batch.entries.push_back(
@@ -129,18 +175,25 @@ private:
     }
 
     void finish(std::optional<RoomEnd> end) {
+        if (end) start();
         if (!std::exchange(admitted_, false)) return;
         ++intake_.ended_buffers_;
-        const RoomBuffer::Filling batch{*buffer_};
+        add_end(*RoomBuffer::Filling{*buffer_}, end);
+        intake_.hurry(*buffer_);
+    }
+
+    void add_end(Batch& batch, std::optional<RoomEnd> end) {
+        if (end == RoomEnd::closed) reach_milestone();
         // With its last state, a room survives a stop that comes in the middle of a gap.
         if (end == RoomEnd::suspended && !state_.bytes().empty()) {
-            add_image(*batch, in_gap_ ? CheckpointCause::gap : CheckpointCause::periodic,
+            add_image(batch, in_gap_ ? CheckpointCause::gap : CheckpointCause::periodic,
                       state_.bytes());
         } else if (in_gap_) {
-            batch->cut_short = true;
+            batch.cut_short = true;
         }
-        batch->last = true;
-        batch->end = end;
+        if (end) add_milestone(batch);
+        batch.last = true;
+        batch.end = end;
     }
 
     JournalIntake& intake_;
@@ -149,6 +202,12 @@ private:
     TickEncoder encoder_;
     StateWriter state_;  // The world after the newest tick.
     Tick checkpoint_tick_ = 0;
+    std::vector<std::uint8_t> first_world_;
+    std::vector<RoomEvent> coming_;   // Reported, and true with the next step.
+    std::vector<RoomEvent> reached_;  // True, and in no batch yet.
+    bool at_milestone_ = false;
+    bool urgent_ = false;
+    bool started_ = false;
     bool admitted_ = false;
     bool in_gap_ = false;
 };
@@ -157,17 +216,18 @@ std::unique_ptr<RoomJournal> JournalIntake::open(const RoomImage& image) {
     return std::make_unique<Room>(*this, image);
 }
 
-void JournalIntake::on_running(const RoomSpec* room) {
-    suspect_room(room);
+void JournalIntake::hurry(RoomBuffer& buffer) {
+    buffer.urgent = true;
+    if (!urgent_.exchange(true)) wake_();
 }
 
 bool JournalIntake::admit(const std::shared_ptr<RoomBuffer>& buffer) {
     if (ended_buffers_ >= max_waiting_ended_rooms) return false;
     auto* arrival = new Arrival{buffer, newest_.load()};
-    const bool first = buffers_++ == 0;
+    ++buffers_;
     while (!newest_.compare_exchange_weak(arrival->earlier, arrival)) {
     }
-    if (first) wake_();
+    hurry(*buffer);
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "server/journal/health.hpp"
 #include "server/journal/room_buffer.hpp"
 
 namespace tickline {
@@ -13,22 +14,25 @@ inline constexpr std::size_t max_waiting_entries = 8192;
 inline constexpr std::size_t max_waiting_ended_rooms = 1024;
 
 // The tick's side of the journal, shared by all RoomServices, and outliving their rooms. It takes
-// no lock, does no I/O, and allocates only for a join, a new level, a new file or the end of a gap.
+// no lock, does no I/O, and allocates only for an event, a new level, a new file or the end of a
+// gap.
 class JournalIntake final : public Journal {
 public:
-    // `wake` is called, on a room's thread, when a writer that had no rooms gets one.
-    explicit JournalIntake(std::function<void()> wake) : wake_(std::move(wake)) {}
+    // `wake` is called, on a room's thread, when the writer has something urgent to do.
+    JournalIntake(const JournalHealth& health, std::function<void()> wake)
+        : health_(health), wake_(std::move(wake)) {}
     ~JournalIntake() { take_arrivals(); }
     JournalIntake(const JournalIntake&) = delete;
     JournalIntake& operator=(const JournalIntake&) = delete;
 
     std::unique_ptr<RoomJournal> open(const RoomImage& image) override;
-    void on_running(const RoomSpec* room) override;
+    [[nodiscard]] bool failing(Time now) const override { return !health_.trouble(now).empty(); }
 
     // The rest is for the writer.
     std::vector<std::shared_ptr<RoomBuffer>> take_arrivals();  // Oldest first.
     void retire_buffer();                                      // Once for each last batch.
     [[nodiscard]] bool idle() const { return buffers_ == 0; }
+    bool take_urgency() { return urgent_.exchange(false); }  // Whether any buffer has become so.
 
 private:
     class Room;
@@ -38,8 +42,11 @@ private:
     };
 
     bool admit(const std::shared_ptr<RoomBuffer>& buffer);
+    void hurry(RoomBuffer& buffer);
 
+    const JournalHealth& health_;
     std::function<void()> wake_;
+    std::atomic<bool> urgent_{false};
     std::atomic<Arrival*> newest_{nullptr};
     std::atomic<std::size_t> buffers_{0};
     std::atomic<std::size_t> ended_buffers_{0};

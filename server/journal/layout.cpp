@@ -11,7 +11,8 @@
 namespace tickline {
 namespace {
 
-constexpr std::array<std::string_view, 4> ledger_endings{".room", ".staged", ".moved", ".aside"};
+constexpr std::array<std::string_view, 5> ledger_endings{".room", ".staged", ".moved", ".aside",
+                                                         ".closed"};
 constexpr std::string_view recording_ending = ".tlr";
 constexpr std::string_view stem_start = "0000-00-00T000000Z-";
 constexpr std::size_t date_length = 10;
@@ -75,7 +76,8 @@ std::string ledger_path(std::string_view stem, LedgerState state) {
                        ledger_endings[static_cast<std::size_t>(state)]);
 }
 
-std::optional<LedgerName> parse_ledger_name(std::string_view file_name) {
+std::optional<LedgerName> parse_ledger_path(std::string_view path) {
+    const std::string_view file_name = path.substr(path.rfind('/') + 1);
     for (std::size_t i = 0; i < ledger_endings.size(); ++i) {
         if (std::optional<LedgerName> name = split_name(file_name, ledger_endings[i])) {
             name->state = static_cast<LedgerState>(i);

@@ -14,6 +14,7 @@
 
 namespace tickline {
 
+inline constexpr const char* data_folder = ".";
 inline constexpr const char* recordings_folder = "recordings";
 inline constexpr const char* ledger_folder = "journal";
 inline constexpr const char* crash_list_path = "journal/crashes.v1";
@@ -23,6 +24,7 @@ enum class LedgerState : std::uint8_t {
     staged,  // On its way here. It may not run until the move is committed.
     moved,   // Handed over. Only the redirect is recovered.
     aside,   // Damaged, or it keeps crashing the server.
+    closed,  // Ended while the disk took no writes. It goes once the feed has said so.
 };
 
 // Of the room's name only ASCII letters and digits get through.
@@ -38,7 +40,7 @@ struct LedgerName {
 };
 
 // Both give nothing for a file that the journal has not named.
-std::optional<LedgerName> parse_ledger_name(std::string_view file_name);
+std::optional<LedgerName> parse_ledger_path(std::string_view path);  // Or the name alone.
 std::optional<std::string> recording_stem(std::string_view file_name);
 
 }  // namespace tickline

@@ -5,8 +5,12 @@
 namespace tickline {
 
 PartWriter::PartWriter(PartBuffers& bench, std::string stem, LedgerState state,
-                       const RoomImage& image, const std::string& note)
-    : bench_(bench), stem_(std::move(stem)), state_(state), first_tick_(image.tick) {
+                       const RoomImage& image, const EventBacklog& backlog, const std::string& note)
+    : bench_(bench),
+      backlog_(backlog),
+      stem_(std::move(stem)),
+      state_(state),
+      first_tick_(image.tick) {
     RecordingHeader header = header_for(image.level->game());
     header.room = image.spec.name;
     header.seed = image.spec.seed;
@@ -74,12 +78,18 @@ void PartWriter::flush() {
         bench_.disk.open(ledger(), Disk::Access::write)->truncate(ledger_size_);
     }
     torn_ = true;
-    if (!bench_.ledger.bytes().empty()) {
+    for (const LedgerEvent& entry : backlog_.untold) {
+        if (entry.number > events_written_) add_event(bench_.ledger, entry);
+    }
+    if (!bench_.ledger.bytes().empty() || marked_ != backlog_.mark.complete_to) {
+        add_mark(bench_.ledger, backlog_.mark);
         ledger_synced_ = false;
         append(*bench_.disk.open(ledger(), Disk::Access::write), bench_.ledger);
     }
     append(*file_, bench_.recording);
     torn_ = false;
+    if (!backlog_.untold.empty()) events_written_ = backlog_.untold.back().number;
+    marked_ = backlog_.mark.complete_to;
     size_ = bench_.recording.end();
     ledger_size_ = bench_.ledger.end();
     flushed_ = writer_;
@@ -96,14 +106,24 @@ void PartWriter::change_state(LedgerState state) {
     state_ = state;
 }
 
-std::vector<std::string> PartWriter::paths_to_sync() {
-    std::vector<std::string> paths;
-    if (!std::exchange(ledger_synced_, true)) paths.push_back(ledger());
-    paths.push_back(recording_path(stem_));
+std::vector<std::string> PartWriter::paths_to_commit() {
+    ledger_synced_ = false;
+    std::vector<std::string> paths = paths_to_sync();
     if (!std::exchange(folders_synced_, true)) {
-        paths.insert(paths.end(), {recording_folder(stem_), recordings_folder, ledger_folder});
+        paths.insert(paths.end(),
+                     {recording_folder(stem_), recordings_folder, ledger_folder, data_folder});
     }
     return paths;
+}
+
+std::vector<std::string> PartWriter::paths_to_sync() {
+    std::vector<std::string> paths{recording_path(stem_)};
+    if (!std::exchange(ledger_synced_, true)) paths.push_back(ledger());
+    return paths;
+}
+
+bool PartWriter::files_exist() const {
+    return bench_.disk.exists(ledger()) && bench_.disk.exists(recording_path(stem_));
 }
 
 }  // namespace tickline

@@ -9,6 +9,7 @@
 #include "server/journal/crash_handler.hpp"
 #include "server/journal/layout.hpp"
 #include "server/journal/ledger.hpp"
+#include "server/journal/room_buffer.hpp"
 
 namespace tickline {
 namespace {
@@ -32,25 +33,28 @@ RoomImage image_of(const Replay& replay, const Ledger& ledger) {
     image.rounds = replay.rounds();
     image.world.assign(replay.state().begin(), replay.state().end());
     for (const RecordedPlayer& player : replay.reader().players()) {
-        // Should a power cut have taken the ticket, the zero hash matches none and the seat
+        // A ledger of version 1 may lack the ticket. The zero hash matches none, and the seat
         // expires.
-        const auto ticket = ledger.tickets.find(player.join_id);
-        image.seats.push_back({player.slot, player.name, player.join_id,
-                               ticket != ledger.tickets.end() ? ticket->second : Digest{}});
+        const auto known = ledger.seats.find(player.join_id);
+        Seat& seat = image.seats.emplace_back(known != ledger.seats.end() ? known->second : Seat{});
+        seat.slot = player.slot;
+        seat.name = player.name;
+        seat.join_id = player.join_id;
     }
     return image;
 }
 
 class Recovery {
 public:
-    Recovery(Disk& disk, const Games& games, const WarningSink& warn, ExistingLedgers& existing)
-        : disk_(disk), games_(games), warn_(warn), existing_(existing) {}
+    Recovery(Disk& disk, Feed& feed, const Games& games, const WarningSink& warn,
+             ExistingLedgers& existing)
+        : disk_(disk), feed_(feed), games_(games), warn_(warn), existing_(existing) {}
 
     Recovered run() {
         guarded("the list of crashes", [&] { read_crashes(); });
         std::vector<LedgerName> names;
         for (const FolderEntry& file : disk_.list(ledger_folder)) {
-            if (auto name = parse_ledger_name(file.name)) names.push_back(std::move(*name));
+            if (auto name = parse_ledger_path(file.name)) names.push_back(std::move(*name));
         }
         std::ranges::sort(names, std::greater{}, &LedgerName::serial);
         if (!names.empty()) {
@@ -62,6 +66,9 @@ public:
         for (const LedgerName& name : names) {
             if (name.state != LedgerState::aside) guarded(name.stem, [&] { consider(name); });
         }
+        std::ranges::reverse(existing_.unfinished);
+        for (const auto& aside : aside_)
+            guarded(aside.first.stem, [&] { put_aside(aside.first, aside.second); });
         guarded("the list of crashes", [&] { forget_crashes_of_past_rooms(); });
         return std::move(result_);
     }
@@ -100,26 +107,42 @@ private:
         const bool name_taken = taken_names_.contains(spec.name);
         if (dead_.contains(spec.id) && name.state != LedgerState::moved) {
             disk_.remove(path);
+        } else if (name.state == LedgerState::closed || ledger.closed()) {
+            finish_closing(name, ledger);
         } else if (settled_.contains(spec.id) || (name_taken && name.state == LedgerState::moved)) {
+            if (name.state == LedgerState::moved) tell(ledger.untold());
             if (name_taken) inherit(spec, path);
         } else if (name.state == LedgerState::moved) {
             result_.moved.push_back({spec, ledger.redirect, ledger.note});
+            tell(ledger.untold());
             dead_.insert(spec.id);
             settle(spec, path);
         } else if (name_taken) {
             leave_intact(name, ledger, "a newer room has its name");
         } else if (std::ranges::count(crashes_, spec.id) >= max_crashes_per_room) {
-            throw RecordingError(ErrorKind::damaged, "it has crashed the server again");
+            throw RecordingError(ErrorKind::damaged, "it has crashed or hung the server again");
         } else if (std::optional<RoomImage> image = resimulate(name, ledger); !image) {
-            dead_.insert(spec.id);
-            disk_.remove(path);
+            finish_closing(name, ledger);
         } else if (name.state == LedgerState::staged) {
             result_.staged.push_back({std::move(*image), ledger.note});
             existing_.staged[spec.id] = {spec.name, name.stem};
         } else {
+            existing_.untold[spec.id] = ledger.untold(image->tick);
             result_.rooms.push_back(std::move(*image));
             settle(spec, path);
         }
+    }
+
+    void tell(std::vector<RoomEvent> events) {
+        if (!events.empty()) existing_.unfinished.push_back({.events = std::move(events)});
+    }
+
+    void finish_closing(const LedgerName& name, const Ledger& ledger) {
+        const std::string path = ledger_path(name.stem, name.state);
+        dead_.insert(ledger.spec.id);
+        existing_.unfinished.push_back({.sync = {path, recording_path(name.stem), ledger_folder},
+                                        .events = ledger.last_events("The room has closed."),
+                                        .superseded = {path}});
     }
 
     // Nothing if the room had ended.
@@ -129,10 +152,19 @@ private:
         const std::unique_ptr<File> file = disk_.open(path, Disk::Access::read);
         const Suspicion suspicion{ledger.spec};
         Replay replay{*file, games_, level_};
-        replay.rewind_to(max_recorded_tick);
+        replay.rewind_to(ledger.mark.complete_to);
         Tick reached = replay.tick();
         try {
-            while (replay.advance()) reached = replay.tick();
+            for (; replay.advance(); reached = replay.tick()) {
+                suspect_room(&ledger.spec);  // Each step has its own time to hang.
+                const bool unknown_to_ledger =
+                    replay.tick() > ledger.mark.complete_to &&
+                    (replay.tick() != reached + 1 ||
+                     is_milestone(replay.reader().decoded().inputs(), replay.events()));
+                if (!unknown_to_ledger) continue;
+                replay.seek(reached);
+                break;
+            }
         } catch (const RecordingError& error) {
             if (error.kind() != ErrorKind::damaged) throw;
             warn_(fmt::format("recovery: room {} goes on from tick {}, because {} is {}",
@@ -171,6 +203,17 @@ private:
                    std::string_view why) {
         ++result_.set_aside;
         warn_(fmt::format("recovery: {} is set aside: {}", label(name, ledger), why));
+        aside_.emplace_back(name, ledger);
+    }
+
+    // The feed comes first: a crash in between leads to the same decision again.
+    void put_aside(const LedgerName& name, const std::optional<Ledger>& ledger) {
+        if (ledger && name.state == LedgerState::room && !settled_.contains(ledger->spec.id)) {
+            const std::vector<RoomEvent> events = ledger->last_events("The room was set aside.");
+            for (const RoomEvent& event : events) feed_.add(event);
+            tell(events);  // Should the disk refuse now.
+            guarded(Feed::path, [&] { feed_.store(); });
+        }
         disk_.rename(ledger_path(name.stem, name.state),
                      ledger_path(name.stem, LedgerState::aside));
     }
@@ -202,6 +245,7 @@ private:
     }
 
     Disk& disk_;
+    Feed& feed_;
     const Games& games_;
     const WarningSink& warn_;
     ExistingLedgers& existing_;
@@ -210,14 +254,15 @@ private:
     std::set<std::uint64_t> settled_;     // Rooms whose older ledgers do not count.
     std::set<std::uint64_t> dead_;        // Rooms whose older ledgers have to go.
     std::set<std::string> taken_names_;
+    std::vector<std::pair<LedgerName, std::optional<Ledger>>> aside_;
     std::shared_ptr<const Level> level_;  // Most rooms share one.
 };
 
 }  // namespace
 
-Recovered recover_rooms(Disk& disk, const Games& games, const WarningSink& warn,
+Recovered recover_rooms(Disk& disk, Feed& feed, const Games& games, const WarningSink& warn,
                         ExistingLedgers& existing) {
-    return Recovery{disk, games, warn, existing}.run();
+    return Recovery{disk, feed, games, warn, existing}.run();
 }
 
 }  // namespace tickline

@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include "server/journal/disk.hpp"
-#include "server/journal/settings.hpp"
+#include "server/journal/housekeeper.hpp"
 #include "server/rooms/room_image.hpp"
 #include "tickline/games.hpp"
 
@@ -42,11 +41,14 @@ struct ExistingLedgers {
     // By room name, oldest first: the ledgers that a new part of that name supersedes.
     std::map<std::string, std::vector<std::string>> ledgers;
     std::map<std::uint64_t, Staged> staged;  // By room id.
+    // By room id too: events of a recovered room that the feed may lack.
+    std::map<std::uint64_t, std::vector<RoomEvent>> untold;
+    std::vector<Commit> unfinished;  // Of rooms that have closed or moved, oldest first.
 };
 
 // Brings each room up to the last tick on the disk. A room that cannot be recovered is named in a
 // warning and costs no other. No recording is changed, so a crash in here loses nothing.
-Recovered recover_rooms(Disk& disk, const Games& games, const WarningSink& warn,
+Recovered recover_rooms(Disk& disk, Feed& feed, const Games& games, const WarningSink& warn,
                         ExistingLedgers& existing);
 
 }  // namespace tickline

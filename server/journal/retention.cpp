@@ -36,13 +36,14 @@ std::vector<StoredRecording> list_recordings(Disk& disk) {
     return recordings;
 }
 
-void expire_idle_ledgers(Disk& disk) {
+void expire_idle_ledgers(Disk& disk, const WarningSink& warn) {
     for (const FolderEntry& file : disk.list(ledger_folder)) {
-        const std::optional<LedgerName> name = parse_ledger_name(file.name);
+        const std::optional<LedgerName> name = parse_ledger_path(file.name);
         const bool idle =
             name && (name->state == LedgerState::moved || name->state == LedgerState::aside);
         if (idle && std::chrono::seconds{disk.unix_time() - file.modified_unix} > idle_ledger_age) {
             disk.remove(ledger_path(name->stem, name->state));
+            warn("retention: deleted the old ledger " + file.name);
         }
     }
 }
@@ -56,10 +57,10 @@ bool is_claimed(Disk& disk, const std::string& stem) {
 
 }  // namespace
 
-Sweep apply_retention(Disk& disk, const Retention& retention) {
-    expire_idle_ledgers(disk);
+Sweep apply_retention(Disk& disk, const Retention& retention, const WarningSink& warn) {
+    if (retention.max_age) expire_idle_ledgers(disk, warn);
     const std::vector<StoredRecording> recordings = list_recordings(disk);
-    Sweep sweep{.next_expiry = retention.max_age};
+    Sweep sweep{.next_expiry = retention.max_age.value_or(std::chrono::seconds::max())};
     for (const StoredRecording& recording : recordings) sweep.bytes_kept += recording.size;
     // Going a tenth below the limit spares a sweep for every new file.
     const std::uint64_t goal = sweep.bytes_kept > retention.max_bytes
@@ -67,7 +68,9 @@ Sweep apply_retention(Disk& disk, const Retention& retention) {
                                    : retention.max_bytes;
     for (const StoredRecording& recording : recordings) {
         const std::chrono::seconds left =
-            retention.max_age - std::chrono::seconds{disk.unix_time() - recording.modified_unix};
+            retention.max_age ? *retention.max_age -
+                                    std::chrono::seconds{disk.unix_time() - recording.modified_unix}
+                              : std::chrono::seconds::max();
         if (left.count() > 0 && sweep.bytes_kept <= goal) {
             sweep.next_expiry = std::min(sweep.next_expiry, left);
             break;
@@ -80,7 +83,9 @@ Sweep apply_retention(Disk& disk, const Retention& retention) {
         }
         disk.remove(recording_path(recording.stem));
         sweep.bytes_kept -= recording.size;
-        ++sweep.files_deleted;
+        Sweep::Deleted& deleted = left.count() > 0 ? sweep.too_many : sweep.too_old;
+        if (deleted.count++ == 0) deleted.first = recording.stem;
+        deleted.last = recording.stem;
     }
     return sweep;
 }

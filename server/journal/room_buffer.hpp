@@ -2,6 +2,7 @@
 
 // The hand-off between one room's thread and the writer.
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <memory>
@@ -13,11 +14,19 @@
 
 namespace tickline {
 
+// Whether a step is one that players or the feed are told of.
+inline bool is_milestone(std::span<const PlayerInput> inputs, const Events& events) {
+    return events.round_over || std::ranges::any_of(inputs, [](const PlayerInput& player) {
+               return player.presence != Presence::playing;
+           });
+}
+
 // What a room has done since the writer last came by.
 struct Batch {
     enum class Kind : std::uint8_t {
         ticks,       // Bytes from a TickEncoder.
-        seat,        // Packed: slot, name, join id, ticket hash.
+        seat,        // Packed: slot, name, join id, ticket hash, subject.
+        milestone,   // Something that has to be safe soon, and the events that tell of it.
         checkpoint,  // A packed Checkpoint.
         image,       // A checkpoint that a recording can start or resume from.
     };
@@ -27,6 +36,7 @@ struct Batch {
         std::size_t end = 0;  // Its bytes lie between the end of the entry before and this.
         CheckpointCause cause = CheckpointCause::periodic;
         std::shared_ptr<const RoomImage> image = {};
+        std::vector<RoomEvent> events = {};
     };
 
     std::vector<Entry> entries;
@@ -73,6 +83,9 @@ public:
 
     const std::uint64_t room_id;
     std::atomic<bool> wants_image{false};  // The writer asks for one to resume or to split.
+    std::atomic<bool> urgent{false};       // The batch has a milestone, or is the last.
+    std::atomic<Tick> safe_tick{-1};       // These two are the housekeeper's answer.
+    std::atomic<std::uint64_t> told{0};
 
 private:
     std::array<Batch, 2> batches_;

@@ -17,6 +17,7 @@ struct RecorderContext {
     std::uint64_t part_bytes = 0;  // A part that grows past either of these is ended.
     Tick part_ticks = 0;
     Time next_complaint = Time::min();
+    std::size_t rooms_behind = 0;  // Suspended with play that the disk has not taken.
 
     std::string new_stem(const std::string& room);
     // Counts a failed write, and logs one a minute at most.
@@ -26,17 +27,21 @@ struct RecorderContext {
 // Writes one room's batches into a series of parts, on the writer's thread.
 class RoomRecorder {
 public:
-    RoomRecorder(RecorderContext& context, std::shared_ptr<RoomBuffer> buffer)
-        : context_(context), buffer_(std::move(buffer)) {}
+    RoomRecorder(RecorderContext& context, std::shared_ptr<RoomBuffer> buffer);
+    RoomRecorder(const RoomRecorder&) = delete;
+    RoomRecorder& operator=(const RoomRecorder&) = delete;
 
     // Writes what the room has ready. False if the room was busy, so that nothing could be taken.
     bool write(Time now);
     void request_sync();
+    void check_files(Time now);
+    bool take_urgency() { return buffer_->urgent.exchange(false); }
     // Durably, or it throws and the room is still this server's.
-    void hand_over(const Redirect& redirect, const std::string& note);
+    void hand_over(const Redirect& redirect, const std::string& note, Time now);
 
     [[nodiscard]] std::uint64_t room_id() const { return buffer_->room_id; }
     [[nodiscard]] bool finished() const { return finished_; }
+    [[nodiscard]] bool in_gap() const { return in_gap_; }
 
 private:
     void write_entries(const Batch& batch, Time now);
@@ -45,13 +50,22 @@ private:
     void split(const RoomImage& image, Time now);
     void start_part(const RoomImage& image);
     void claim_inherited_ledgers();
-    void finish(RoomEnd end);
+    void note_events(const std::vector<RoomEvent>& events, Tick true_from);
+    void commit(std::vector<std::string> sync, Time now);
+    void finish(RoomEnd end, Time now);
+    void close(Time now);
+    void forget_unwelcomed();
     void attempt(Time now, auto step);
     [[nodiscard]] bool part_is_full() const;
 
     RecorderContext& context_;
     std::shared_ptr<RoomBuffer> buffer_;
     std::string room_;
+    EventBacklog backlog_;
+    std::uint64_t events_noted_ = 0;
+    std::uint64_t events_recovered_ = 0;
+    std::uint64_t events_committed_ = 0;
+    bool wants_commit_ = false;
     std::unique_ptr<PartWriter> part_;
     std::vector<std::string> superseded_;  // Ledgers that stand in until part_ has been synced.
     bool in_gap_ = false;                  // A write has failed, and only an image can follow.

@@ -1,8 +1,10 @@
 #include "server/journal/store.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -85,16 +87,20 @@ void lift_process_limits() {
 
 struct JournalStore::Machinery {
     explicit Machinery(const StoreOptions& options)
-        : lock(options.data_dir),
+        : record(options.record),
+          folder(options.data_dir),
+          lock(options.data_dir),
           crash_handler(options.data_dir / crash_list_path),
           disk(options.data_dir),
-          housekeeper(disk, options.retention, stats, options.warn,
-                      [this] { housekeeper_thread.wake(); }),
+          housekeeper(disk, record ? options.retention : Retention{.max_bytes = UINT64_MAX}, stats,
+                      options.warn, [this] { housekeeper_thread.wake(); }),
           writer(disk, housekeeper, options.retention, stats, options.warn, [this] {
               writer_thread.wake();
               housekeeper_thread.wake();
           }) {}
 
+    bool record;
+    std::filesystem::path folder;
     FolderLock lock;
     CrashHandler crash_handler;
     PosixDisk disk;
@@ -115,7 +121,7 @@ JournalStore::~JournalStore() {
 }
 
 Recovered JournalStore::start(const Games& games) {
-    Recovered recovered = own_->writer.recover(games);
+    Recovered recovered = own_->record ? own_->writer.recover(games) : Recovered{};
     own_->writer_thread.start([this](Time now) { return own_->writer.run(now); });
     own_->housekeeper_thread.start([this](Time now) {
         const Time next_look = own_->writer.watch(now);
@@ -124,14 +130,57 @@ Recovered JournalStore::start(const Games& games) {
     return recovered;
 }
 
-void JournalStore::stop() {
-    if (!own_->writer_thread.stop()) return;
-    own_->writer.drain(Clock::now());
+std::string JournalStore::stop() {
+    if (!own_->writer_thread.stop()) return {};
+    const std::size_t behind = own_->writer.drain(Clock::now());
     own_->housekeeper_thread.stop();
+    Housekeeper& housekeeper = own_->housekeeper;
+    const std::uint64_t errors_before = own_->stats.sync_errors.get();
     const Time deadline = Clock::now() + final_sync_time;
-    while (own_->housekeeper.has_syncs() && Clock::now() < deadline) {
-        own_->housekeeper.run(Clock::now());
+    while (housekeeper.run_commits(Clock::now()) && housekeeper.waiting_commits() > 0) {
     }
+    while (housekeeper.has_syncs() && Clock::now() < deadline) housekeeper.run(Clock::now());
+
+    if (behind > 0) {
+        return fmt::format(
+            "the disk has refused the last play of {} rooms; they come back as they "
+            "were before the trouble began",
+            behind);
+    }
+    return own_->stats.sync_errors.get() == errors_before
+               ? ""
+               : "the disk has refused the last syncs or events";
+}
+
+bool JournalStore::records() const {
+    return own_->record;
+}
+
+Disk& JournalStore::disk() {
+    return own_->disk;
+}
+
+const Feed& JournalStore::feed() const {
+    return own_->housekeeper.feed();
+}
+
+void JournalStore::tell(const RoomEvent& event) {
+    if (!event.is_for_feed()) return;
+    if (own_->housekeeper.waiting_commits() >= Feed::max_events)
+        return own_->stats.events_lost.add();
+    own_->housekeeper.commit({.events = {event}}, Clock::now());
+}
+
+std::string JournalStore::trouble() const {
+    std::string known{own_->housekeeper.health().trouble(Clock::now())};
+    if (!known.empty()) return known;
+    // A server without rooms writes nothing, and so has no failure to go by.
+    struct statvfs disk{};
+    if (::statvfs(own_->folder.c_str(), &disk) != 0) return "the data folder is gone";
+    if ((disk.f_flag & ST_RDONLY) != 0) return "the disk is read-only";
+    const bool no_blocks =
+        disk.f_blocks != 0 && (::geteuid() == 0 ? disk.f_bfree : disk.f_bavail) == 0;
+    return no_blocks || (disk.f_files != 0 && disk.f_ffree == 0) ? "the disk is full" : "";
 }
 
 Journal& JournalStore::journal() {

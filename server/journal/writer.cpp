@@ -23,35 +23,69 @@ JournalWriter::JournalWriter(Disk& disk, Housekeeper& housekeeper, Retention ret
                              JournalStats& stats, WarningSink warn, std::function<void()> wake)
     : wake_(std::move(wake)),
       retention_(retention),
-      intake_(wake_),
+      health_(housekeeper.health()),
+      intake_(health_, wake_),
       context_{{disk, stats}, housekeeper, std::move(warn)} {
-    const auto length = std::clamp(retention.max_age / 2, min_part_length, max_part_length);
+    const auto length = retention.max_age
+                            ? std::clamp(*retention.max_age / 2, min_part_length, max_part_length)
+                            : max_part_length;
     context_.part_ticks = length.count() * ticks_per_second;
     context_.part_bytes = max_part_bytes;
 }
 
 Recovered JournalWriter::recover(const Games& games) {
-    return recover_rooms(context_.bench.disk, games, context_.warn, context_.inherited);
+    Recovered recovered = recover_rooms(context_.bench.disk, context_.housekeeper.feed(), games,
+                                        context_.warn, context_.inherited);
+    for (Commit& commit : std::exchange(context_.inherited.unfinished, {})) {
+        context_.housekeeper.commit(std::move(commit), never);
+    }
+    return recovered;
 }
 
 Time JournalWriter::run(Time now) {
-    if (now >= next_write_) write_all(now);
+    if (now >= next_write_) {
+        write_all(now);
+    } else if (intake_.take_urgency()) {
+        write_urgent(now);
+    }
     // One at a time, so that a long drain's syncs do not keep other rooms from the disk.
     if (serve_request(now)) return now;
+    if (health_.writes_fail && now >= next_probe_) probe_disk(now);
     if (!intake_.idle()) return next_write_;
-    written_up_to_ = never;
+    health_.written_up_to = never;
     next_write_ = Time::min();
-    return never;
+    return health_.writes_fail ? next_probe_ : never;
 }
 
-void JournalWriter::drain(Time now) {
+std::size_t JournalWriter::drain(Time now) {
     while (serve_request(now)) {
     }
     write_all(now);
+    return context_.rooms_behind;
+}
+
+// Finds the end of the trouble, also when no room is left to try.
+void JournalWriter::probe_disk(Time now) {
+    constexpr std::size_t probe_bytes = 64 << 10;
+    next_probe_ = now + 1s;
+    if (std::ranges::any_of(recorders_, &RoomRecorder::in_gap)) return;
+    Disk& disk = context_.bench.disk;
+    const std::string path = std::string{ledger_folder} + "/probe.tmp";
+    try {
+        disk.remove(path);
+        const std::unique_ptr<File> file = disk.open(path, Disk::Access::create);
+        disk.remove(path);
+        file->write(0, std::vector<std::uint8_t>(probe_bytes));
+    } catch (const std::exception&) {
+        return;
+    }
+    health_.writes_fail = false;
+    context_.next_complaint = now;
+    context_.warn("journal: the disk takes writes again");
 }
 
 Duration JournalWriter::lag(Time now) const {
-    const Time written = written_up_to_;
+    const Time written = health_.written_up_to;
     return written < now ? now - written : Duration{};
 }
 
@@ -61,7 +95,18 @@ void JournalWriter::admit_arrivals() {
     }
 }
 
+// A join or a result does not wait for the next round of writes.
+void JournalWriter::write_urgent(Time now) {
+    admit_arrivals();
+    for (RoomRecorder& recorder : recorders_) {
+        if (recorder.take_urgency() && !recorder.write(now)) {
+            next_write_ = std::min(next_write_, now + busy_retry);
+        }
+    }
+}
+
 void JournalWriter::write_all(Time now) {
+    intake_.take_urgency();
     note_slowness(now);
     admit_arrivals();
     // Retention cannot touch open parts, so together they stay within a quarter of its limit.
@@ -70,32 +115,41 @@ void JournalWriter::write_all(Time now) {
     context_.part_bytes = std::clamp(share, min_part_bytes, max_part_bytes);
 
     bool complete = true;
-    for (RoomRecorder& recorder : recorders_) complete = recorder.write(now) && complete;
+    for (RoomRecorder& recorder : recorders_) {
+        recorder.take_urgency();
+        complete = recorder.write(now) && complete;
+    }
     const std::size_t ended =
         recorders_.remove_if([](const RoomRecorder& one) { return one.finished(); });
     for (std::size_t i = 0; i < ended; ++i) intake_.retire_buffer();
-    if (complete) written_up_to_ = now;
+    if (complete && std::ranges::none_of(recorders_, &RoomRecorder::in_gap)) {
+        health_.written_up_to = now;
+    }
     next_write_ = now + (complete ? write_interval : busy_retry);
 
     // A disk that is still busy with one round of syncs is not helped by another.
     if (now >= next_sync_ && !context_.housekeeper.has_syncs()) {
         next_sync_ = now + sync_interval;
-        for (RoomRecorder& recorder : recorders_) recorder.request_sync();
+        for (RoomRecorder& recorder : recorders_) {
+            recorder.check_files(now);
+            recorder.request_sync();
+        }
     }
     const std::uint64_t bytes = context_.bench.stats.bytes_written.get();
     context_.housekeeper.note_change(bytes - std::exchange(bytes_noted_, bytes));
 }
 
 void JournalWriter::note_slowness(Time now) {
-    if (written_up_to_.load() == never) written_up_to_ = now;
-    if (lag(now) > slow_lag) context_.bench.stats.slow_writes.add();
+    if (health_.written_up_to.load() == never) health_.written_up_to = now;
+    if (lag(now) > slow_lag && !health_.writes_fail) context_.bench.stats.slow_writes.add();
     watch(now);
 }
 
 Time JournalWriter::watch(Time now) {
-    const Duration behind = lag(now);
+    const Time waiting_since = std::min(health_.written_up_to.load(), health_.oldest_commit.load());
+    const Duration behind = waiting_since < now ? now - waiting_since : Duration{};
     Time allowed = next_slow_warning_;
-    if (behind > slow_lag && now >= allowed &&
+    if (behind > slow_lag && !health_.writes_fail && !health_.commits_fail && now >= allowed &&
         next_slow_warning_.compare_exchange_strong(allowed, now + 1min)) {
         context_.warn(fmt::format(
             "journal: the disk is slow, and writing is {} ms behind; play goes on", behind / 1ms));
@@ -111,7 +165,7 @@ void JournalWriter::hand_over(std::uint64_t room_id, Redirect redirect, std::str
         if (recorder != nullptr && !recorder->write(now)) return false;
         if (recorder == nullptr || recorder->finished())
             throw std::runtime_error("the room has ended");
-        recorder->hand_over(redirect, note);
+        recorder->hand_over(redirect, note, now);
         return true;
     };
     enqueue({std::move(step), std::move(done)});
@@ -122,7 +176,7 @@ void JournalWriter::forget(std::string room, Done done) {
         const auto found = context_.inherited.ledgers.find(room);
         if (found == context_.inherited.ledgers.end()) return true;
         const std::string& newest = found->second.back();
-        const auto name = parse_ledger_name(newest.substr(newest.rfind('/') + 1));
+        const auto name = parse_ledger_path(newest);
         if (!name || name->state != LedgerState::moved) return true;
         // Oldest first: without the newest, an older one would bring the room back.
         for (const std::string& path : found->second) {
@@ -139,12 +193,14 @@ void JournalWriter::stage(RoomImage image, std::string note, Done done) {
     auto step = [this, image = std::move(image), note = std::move(note)](Time /*now*/) {
         const RoomSpec& spec = image.spec;
         discard_staged(spec.id);
-        PartWriter part{context_.bench, context_.new_stem(spec.name), LedgerState::staged, image,
-                        note};
+        const EventBacklog no_events{.untold = {}, .mark = {image.tick}};
+        PartWriter part{context_.bench,      context_.new_stem(spec.name),
+                        LedgerState::staged, image,
+                        no_events,           note};
         context_.inherited.staged[spec.id] = {spec.name, part.stem()};
         part.add_end(RecordingEnd::continued);
         part.flush();
-        for (const std::string& path : part.paths_to_sync()) context_.bench.disk.sync(path);
+        for (const std::string& path : part.paths_to_commit()) context_.bench.disk.sync(path);
         return true;
     };
     enqueue({std::move(step), std::move(done)});

@@ -29,8 +29,9 @@ public:
 
     // Does what is due, and returns when to come again unless woken: `never` without rooms.
     Time run(Time now);
-    // Writes all that is waiting. The rooms' threads have to be at rest.
-    void drain(Time now);
+    // Writes all that is waiting. The rooms' threads have to be at rest. Returns how many suspended
+    // rooms the disk has not taken to their last tick.
+    std::size_t drain(Time now);
 
     // Any thread may call the rest, though never within a tick.
 
@@ -61,6 +62,8 @@ private:
 
     void admit_arrivals();
     void write_all(Time now);
+    void write_urgent(Time now);
+    void probe_disk(Time now);
     void note_slowness(Time now);
     void enqueue(Request request);
     bool serve_request(Time now);
@@ -69,6 +72,7 @@ private:
 
     std::function<void()> wake_;
     Retention retention_;
+    JournalHealth& health_;
     JournalIntake intake_;
     RecorderContext context_;
     std::list<RoomRecorder>
@@ -77,7 +81,7 @@ private:
     Time next_sync_ = Time::min();
     std::uint64_t bytes_noted_ = 0;
     std::atomic<Time> next_slow_warning_{Time::min()};
-    std::atomic<Time> written_up_to_{never};
+    Time next_probe_ = Time::min();
 
     std::mutex mutex_;  // Never held during I/O.
     std::deque<Request> requests_;

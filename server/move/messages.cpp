@@ -16,8 +16,10 @@ void visit_room(auto& visit, auto& image, auto& listed, auto& has_password, auto
           password.hash, image.level_name, image.tick, image.rounds, image.world);
 }
 
+// All but the slot. In its place `no_slot` ends the seats, and their subjects follow, if any has
+// one.
 void visit_seat(auto& visit, auto& seat) {
-    visit(seat.slot, seat.name, seat.join_id, seat.ticket_hash, seat.last_input.buttons);
+    visit(seat.name, seat.join_id, seat.ticket_hash, seat.last_input.buttons);
     for (auto& axis : seat.last_input.axes) visit(axis);
 }
 
@@ -39,7 +41,14 @@ std::vector<std::uint8_t> pack_room(const RoomImage& image) {
     Packer put{packed};
     put(std::string{game.name}, game.rules_version, image.level->text());
     visit_room(put, image, image.spec.listed, has_password, password);
-    for (const Seat& seat : image.seats) visit_seat(put, seat);
+    for (const Seat& seat : image.seats) {
+        put(seat.slot);
+        visit_seat(put, seat);
+    }
+    if (std::ranges::any_of(image.seats, [](const Seat& seat) { return !seat.subject.empty(); })) {
+        put(no_slot);
+        for (const Seat& seat : image.seats) put(seat.subject);
+    }
     return packed;
 }
 
@@ -59,7 +68,14 @@ RoomImage unpack_room(Bytes packed, const Games& games) {
 
     bool sound = image.tick >= 0;
     for (int previous = -1; sound && get.ok() && !get.empty();) {
+        Slot slot = 0;
+        get(slot);
+        if (slot == no_slot) {
+            for (Seat& seat : image.seats) get(seat.subject);
+            break;
+        }
         Seat& seat = image.seats.emplace_back();
+        seat.slot = slot;
         visit_seat(get, seat);
         sound = seat.slot > previous && seat.slot < max_players;
         previous = seat.slot;

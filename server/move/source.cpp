@@ -13,11 +13,27 @@ namespace {
 
 using Said = MoveMessage::Kind;
 
-// A redirect to a loopback address would send a player on another machine to its own.
+bool is_loopback(std::string_view address) {
+    return address.starts_with("127.") || address.starts_with("[::1]") ||
+           address.starts_with("localhost:");
+}
+
+// A server that listens on every address names only its port. If it is on this machine, its
+// players reach it as they reach this server: by its public name, or by whichever each has used.
+std::string host_for_players(const std::string& target, const std::string& self) {
+    const std::string& known = is_loopback(target) && !is_loopback(self) ? self : target;
+    return known.substr(0, known.rfind(':'));
+}
+
+std::string stranding(const std::string& address) {
+    return fmt::format(
+        "Players on other machines cannot follow to {}: let that server --listen on "
+        "an address that they can reach.",
+        address);
+}
+
 bool would_strand_players(const Room& room, const std::string& address) {
-    const bool local = address.starts_with("127.") || address.starts_with("[::1]") ||
-                       address.starts_with("localhost:");
-    return local && std::ranges::any_of(room.players(), [](const auto& player) {
+    return is_loopback(address) && std::ranges::any_of(room.players(), [](const auto& player) {
                return player->session != nullptr && !player->session->link->peer().ip.is_loopback();
            });
 }
@@ -26,10 +42,7 @@ RoomImage freeze_for(const std::string& address, RoomService& service, const std
                      Time now) {
     const Room* room = service.room(name);
     if (room != nullptr && would_strand_players(*room, address)) {
-        throw std::runtime_error(fmt::format(
-            "Players on other machines cannot follow to {}: give that server a --public-address. "
-            "The room stays here.",
-            address));
+        throw std::runtime_error(stranding(address) + " The room stays here.");
     }
     std::optional<RoomImage> image = service.freeze(name, now);
     if (!image) throw std::runtime_error("The room has closed, or is being moved already.");
@@ -171,13 +184,17 @@ void MoveSource::on_welcome(StreamId stream, Outgoing& outgoing, Bytes body, Tim
         throw MoveStream::Fault{"has sent a malformed welcome"};
     if (welcome.process == context_.self.process) throw MoveStream::Fault{"is this very server"};
     if (welcome.address.starts_with(':')) {
-        welcome.address.insert(0, outgoing.target.substr(0, outgoing.target.rfind(':')));
+        welcome.address.insert(0, host_for_players(outgoing.target, context_.self.address));
     }
     outgoing.there = {printable(welcome.address), outgoing.link.target_key(),
                       printable(welcome.web_url)};
 
     if (!outgoing.report) return deliver(stream, outgoing, now);
     if (!outgoing.room) {
+        // A drain sends every newcomer there, from wherever it comes.
+        if (is_loopback(outgoing.there.address) && !is_loopback(context_.self.address)) {
+            return fail(stream, stranding(outgoing.there.address), now);
+        }
         outgoing.phase = Phase::probing;
         return context_.send(stream, outgoing.link, {Said::probe});
     }

@@ -1,12 +1,10 @@
 #include "server/rooms/join_request.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "base/plain_text.hpp"
 #include "protocol/link.hpp"
 #include "protocol/wire.hpp"
+#include "server/rooms/names.hpp"
 
 namespace tickline {
 
@@ -24,7 +22,8 @@ std::optional<JoinRequest> read_join(Bytes message) {
     if (join == nullptr || join->role() > wire::Role::MAX) return std::nullopt;
 
     JoinRequest request;
-    request.room = view_of(join->room()).empty() ? default_room_name : view_of(join->room());
+    request.room =
+        name_key(view_of(join->room())).empty() ? default_room_name : view_of(join->room());
     request.name = view_of(join->name());
     request.spectator = join->role() == wire::Role::spectator;
     request.level = view_of(join->level());
@@ -32,6 +31,7 @@ std::optional<JoinRequest> read_join(Bytes message) {
     request.token = view_of(join->token());
     request.max_bytes_per_second = join->max_bytes_per_second();
     if (const auto* ticket = join->ticket()) request.ticket.assign(ticket->begin(), ticket->end());
+    if (const auto* key = join->retry_key()) request.retry_key.assign(key->begin(), key->end());
     if (const auto* predicts = join->predicts()) {
         if (predicts->size() > max_predicted_rules) return std::nullopt;
         for (const wire::Rules* rules : *predicts) {
@@ -42,24 +42,13 @@ std::optional<JoinRequest> read_join(Bytes message) {
 }
 
 std::size_t thread_of_room(std::string_view room, std::size_t threads) {
-    return hash_bytes({reinterpret_cast<const std::uint8_t*>(room.data()), room.size()}) % threads;
+    const std::string key = name_key(room);
+    return hash_bytes({reinterpret_cast<const std::uint8_t*>(key.data()), key.size()}) % threads;
 }
 
 std::size_t thread_of_join(Bytes message, std::size_t threads) {
     const std::optional<JoinRequest> request = read_join(message);
     return request ? thread_of_room(request->room, threads) : 0;
-}
-
-std::optional<std::string> fault_in_name(std::string_view what, std::string_view name,
-                                         std::size_t max_bytes) {
-    if (name.size() > max_bytes) {
-        return fmt::format("The {} is {} bytes long; the limit is {}.", what, name.size(),
-                           max_bytes);
-    }
-    if (!is_plain_text(name)) {
-        return fmt::format("The {} has to be UTF-8 without control characters.", what);
-    }
-    return std::nullopt;
 }
 
 }  // namespace tickline

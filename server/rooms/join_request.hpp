@@ -9,7 +9,6 @@
 namespace tickline {
 
 inline constexpr std::string_view default_room_name = "main";
-inline constexpr std::size_t max_room_name_bytes = 64;
 
 // A wire::Join, copied out of its datagram.
 struct JoinRequest {
@@ -20,6 +19,8 @@ struct JoinRequest {
     std::string password;
     std::string token;
     std::vector<std::uint8_t> ticket;
+    std::vector<std::uint8_t> retry_key;
+    std::string subject;  // From the token, once that has been checked.
     std::vector<std::pair<std::string, std::uint32_t>> predicted_rules;
     std::uint32_t max_bytes_per_second = 0;
 
@@ -32,9 +33,5 @@ std::optional<JoinRequest> read_join(Bytes message);
 // A room lives on the thread that its name picks, so any thread finds it without asking another.
 std::size_t thread_of_room(std::string_view room, std::size_t threads);
 std::size_t thread_of_join(Bytes message, std::size_t threads);
-
-// What is wrong with a player's or room's name, as a sentence. `what` is "room name" or the like.
-std::optional<std::string> fault_in_name(std::string_view what, std::string_view name,
-                                         std::size_t max_bytes);
 
 }  // namespace tickline

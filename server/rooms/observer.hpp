@@ -9,6 +9,7 @@ namespace tickline {
 
 // Something that a log or a backend wants to hear of.
 struct RoomEvent {
+    // Ledgers store these numbers.
     enum class Kind : std::uint8_t {
         room_opened,
         room_adopted,  // Recovered, or moved here.
@@ -25,7 +26,14 @@ struct RoomEvent {
         PlayerResult result;
         std::string player;
         std::uint64_t join_id = 0;
+        std::string subject = {};
     };
+
+    // The others are for the log alone.
+    [[nodiscard]] bool is_for_feed() const {
+        return kind == Kind::room_opened || kind == Kind::room_closed || kind == Kind::joined ||
+               kind == Kind::left || kind == Kind::round_over;
+    }
 
     Kind kind = Kind::room_opened;
     std::string room;
@@ -36,6 +44,7 @@ struct RoomEvent {
     std::string player = {};
     std::uint64_t join_id = 0;
     Slot slot = no_slot;
+    std::string subject = {};  // Of the player's token.
 
     std::uint32_t round = 0;  // From 1. It survives recovery and moves, as the ids do.
     std::vector<Standing> standings = {};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "server/rooms/names.hpp"
 #include "server/rooms/secrets.hpp"
 #include "tickline/expect.hpp"
 
@@ -24,7 +25,8 @@ Room::Room(const RoomImage& image, Occupancy& occupancy, Claim claim, RoomContex
       rounds_(image.rounds),
       spec_(image.spec),
       level_name_(image.level_name),
-      claim_(std::move(claim)) {
+      claim_(std::move(claim)),
+      occupancy_(occupancy) {
     if (!image.world.empty() && !world_->load(image.world)) {
         throw std::runtime_error("the game does not accept the saved world");
     }
@@ -34,8 +36,9 @@ Room::Room(const RoomImage& image, Occupancy& occupancy, Claim claim, RoomContex
             "an image's seats are in slot order");
         players_.push_back(std::make_unique<Player>(
             Player{.presence = Presence::playing,
-                   .confirmed = true,
-                   .resume_until = tick_ + resume_ticks,
+                   .has_ticket = true,
+                   .seated_at = tick_,
+                   .name_key = name_key(seat.name),
                    .seat = seat,
                    .claim = Claim{occupancy.clients},
                    .inputs = InputBuffer{image.level->game().input.limit(seat.last_input)}}));
@@ -44,53 +47,63 @@ Room::Room(const RoomImage& image, Occupancy& occupancy, Claim claim, RoomContex
 }
 
 void Room::admit_spectator(Session& session) {
-    attach(session, nullptr);
+    attach(session, nullptr, true);
 }
 
 void Room::admit_player(Session& session, Seat seat, Claim claim) {
     const auto place = std::ranges::lower_bound(players_, seat.slot, {}, slot_of);
     Player& player = **players_.insert(place, std::make_unique<Player>());
+    player.seated_at = tick_ + 1;
+    player.name_key = name_key(seat.name);
     player.seat = std::move(seat);
     player.claim = std::move(claim);
-    attach(session, &player);
+    attach(session, &player, is_safe(player.seated_at));
 }
 
-bool Room::resume(Session& session) {
-    const Digest hash = hash_ticket(session.request.ticket);
+Player* Room::holder_of(Bytes ticket) const {
+    const Digest hash = hash_ticket(ticket);
     const auto holder = std::ranges::find_if(players_, [&](const auto& player) {
         return player->seat.ticket_hash == hash && player->presence != Presence::leaving;
     });
-    if (holder == players_.end()) return false;
+    return holder != players_.end() ? holder->get() : nullptr;
+}
 
-    Player& player = **holder;
+void Room::resume(Session& session, Player& player, bool welcomed) {
     if (Session* old = player.session) {
         detach(*old);
         context_.sessions.close(
             *old, {wire::CloseReason::replaced, "You have resumed on another connection."});
     }
-    player.confirmed = true;
+    player.claim = Claim{occupancy_.clients};
     player.address_claim = {};
     session.request.name = player.seat.name;
     session.request.spectator = false;
-    attach(session, &player);
+    attach(session, &player, welcomed || is_safe(player.seated_at));
     report(RoomEvent::Kind::resumed, {}, &player.seat);
-    return true;
 }
 
-void Room::attach(Session& session, Player* player) {
+void Room::attach(Session& session, Player* player, bool at_once) {
     session.room = this;
     session.player = player;
-    audience_.push_back(&session);
     if (player != nullptr) {
         player->session = &session;
+        player->ip = session.link->peer().ip;
         session.watched = player->seat.slot;
         roster_changes_.push_back(player->seat.slot);
     }
+    at_once ? welcome(session) : unwelcomed_.push_back(&session);
+}
+
+void Room::welcome(Session& session) {
+    session.welcomed = true;
+    if (session.player != nullptr) session.player->has_ticket = true;
+    audience_.push_back(&session);
     start_epoch(session);
 }
 
 void Room::detach(Session& session) {
     std::erase(audience_, &session);
+    std::erase(unwelcomed_, &session);
     if (session.player != nullptr) session.player->session = nullptr;
 }
 
@@ -150,14 +163,33 @@ void Room::dismiss(Player& player, const CloseNotice& notice) {
     release(player, wire::EnumNameCloseReason(notice.reason));
 }
 
+void Room::dismiss_if(
+    const std::function<std::optional<CloseNotice>(std::string_view subject, const Ip&)>& judge) {
+    for (Session* session : std::vector{audience_}) {
+        if (session->player != nullptr) continue;
+        if (const auto notice = judge(session->request.subject, session->link->peer().ip))
+            dismiss(*session, *notice);
+    }
+    // Backwards, because one who has only just come is taken off the list at once.
+    for (std::size_t i = players_.size(); i-- > 0;) {
+        Player& player = *players_[i];
+        const Ip ip = player.session != nullptr ? player.session->link->peer().ip : player.ip;
+        if (const auto notice = judge(player.identity(), ip)) dismiss(player, *notice);
+    }
+}
+
+void Room::refuse_unwelcomed(const CloseNotice& notice) {
+    while (!unwelcomed_.empty()) dismiss(*unwelcomed_.back(), notice);
+}
+
 void Room::lose(Session& session) {
     Player* const player = session.player;
     if (player != nullptr) player->address_claim = std::move(session.address_claim);
     detach(session);
     context_.sessions.forget(session);
     if (player == nullptr) return;
-    if (!player->confirmed) return release(*player, "timed_out");
-    player->resume_until = tick_ + resume_ticks;
+    if (!player->has_ticket) return release(*player, "timed_out");
+    player->absent_since = age_;
     roster_changes_.push_back(player->seat.slot);
     report(RoomEvent::Kind::disconnected, {}, &player->seat);
 }
@@ -174,17 +206,45 @@ void Room::release(Player& player, const std::string& reason) {
 }
 
 void Room::end(RoomEnd end, const CloseNotice& notice) {
-    for (Session* session : std::exchange(audience_, {})) {
-        context_.sessions.close(*session, notice);
+    for (auto* sessions : {&audience_, &unwelcomed_}) {
+        for (Session* session : std::exchange(*sessions, {})) {
+            context_.sessions.close(*session, notice);
+        }
+    }
+    if (end == RoomEnd::moved) report(RoomEvent::Kind::room_moved, notice.text);
+    if (end == RoomEnd::closed) {
+        for (const auto& player : players_) {
+            if (player->presence != Presence::playing) continue;
+            report(RoomEvent::Kind::left, wire::EnumNameCloseReason(notice.reason), &player->seat);
+        }
+        report(RoomEvent::Kind::room_closed, notice.text);
     }
     if (journal_) journal_->on_end(end);
-    if (end == RoomEnd::moved) report(RoomEvent::Kind::room_moved, notice.text);
-    if (end != RoomEnd::closed) return;
+}
+
+bool Room::is_long_absent(const Player& player) const {
+    return player.session == nullptr && player.presence == Presence::playing &&
+           age_ - player.absent_since > firm_ticks;
+}
+
+Player* Room::long_absent() const {
+    Player* longest = nullptr;
     for (const auto& player : players_) {
-        if (player->presence != Presence::playing) continue;
-        report(RoomEvent::Kind::left, wire::EnumNameCloseReason(notice.reason), &player->seat);
+        if (!is_long_absent(*player)) continue;
+        if (longest == nullptr || player->absent_since < longest->absent_since)
+            longest = player.get();
     }
-    report(RoomEvent::Kind::room_closed, notice.text);
+    return longest;
+}
+
+bool Room::abandoned() const {
+    return !players_.empty() && std::ranges::all_of(players_, [&](const auto& player) {
+        return is_long_absent(*player);
+    });
+}
+
+bool Room::stored() const {
+    return is_safe(0);
 }
 
 std::size_t Room::spectators() const {
@@ -227,22 +287,24 @@ RoomImage Room::image() const {
 }
 
 void Room::report(RoomEvent::Kind kind, std::string detail, const Seat* seat) const {
-    if (context_.observer == nullptr) return;
     RoomEvent event{kind, spec_.name, spec_.id, tick_, std::move(detail)};
     if (seat != nullptr) {
         event.player = seat->name;
         event.join_id = seat->join_id;
         event.slot = seat->slot;
+        event.subject = seat->subject;
     }
     if (kind == RoomEvent::Kind::round_over) {
         event.round = rounds_;
         for (const PlayerResult& result : context_.events.results) {
             if (const Player* ranked = player(result.slot)) {
-                event.standings.push_back({result, ranked->seat.name, ranked->seat.join_id});
+                event.standings.push_back(
+                    {result, ranked->seat.name, ranked->seat.join_id, ranked->seat.subject});
             }
         }
     }
-    context_.observer->on_event(std::move(event));
+    if (journal_) journal_->on_event(event);
+    if (context_.observer != nullptr) context_.observer->on_event(std::move(event));
 }
 
 }  // namespace tickline

@@ -22,6 +22,7 @@ struct Seat {
     std::uint64_t join_id = 0;  // Random. Names this join in the event feed.
     Digest ticket_hash{};       // Never goes into a recording.
     Input last_input = {};
+    std::string subject = {};  // Who its token says that it is, if it had one. Not recorded either.
 
     bool operator==(const Seat&) const = default;
 };

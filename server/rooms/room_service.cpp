@@ -13,6 +13,7 @@ RoomService::RoomService(RoomServiceSettings settings, RoomDependencies services
       occupancy_(std::move(services.occupancy)),
       entropy_(services.entropy),
       refresh_levels_(std::move(services.refresh_levels)),
+      on_running_(services.on_running),
       schedule_(settings_.slices) {
     context_.journal = services.journal;
     context_.observer = services.observer;
@@ -67,7 +68,9 @@ Time RoomService::advance(Time now) {
         context_.stats.skipped_ticks.add(skipped * slice.rooms.size());
         due_ = slice.rooms;  // A room that ends leaves its slice.
         for (Room* due : due_) {
-            if (auto& room = static_cast<HostedRoom&>(*due); !room.frozen) run_tick(room, now);
+            auto& room = static_cast<HostedRoom&>(*due);
+            const bool awaits_first_player = room.players().empty() && !room.empty_since;
+            if (!room.frozen && (awaits_first_player || !room.rest())) run_tick(room, now);
         }
         if (std::exchange(joins_await_tick_, false)) retry_waiting_joins(!refresh_levels_, now);
         publish_counts();
@@ -79,7 +82,10 @@ Time RoomService::advance(Time now) {
 bool RoomService::run_tick(HostedRoom& room, Time now) {
     const std::uint32_t rounds_before = room.rounds();
     std::optional<std::string> failure;
-    if (context_.journal != nullptr) context_.journal->on_running(&room.spec());
+    if (room.has_unwelcomed()) {
+        if (const auto refusal = check_storage(now)) room.refuse_unwelcomed(*refusal);
+    }
+    name_running(&room.spec());
     try {
         room.tick(now);
     } catch (const std::exception& error) {
@@ -87,9 +93,13 @@ bool RoomService::run_tick(HostedRoom& room, Time now) {
     } catch (...) {
         failure = "unknown error";
     }
-    if (context_.journal != nullptr) context_.journal->on_running(nullptr);
+    name_running(nullptr);
 
-    if (!room.players().empty()) room.wait_for_players_until = {};
+    if (!room.players().empty()) {
+        room.wait_for_players_until = {};
+        room.empty_since.reset();
+        room.maker_claim = {};
+    }
     std::optional<CloseNotice> notice = reason_to_close(room, room.rounds() != rounds_before, now);
     if (failure) {
         context_.stats.failed_rooms.add();
@@ -99,14 +109,25 @@ bool RoomService::run_tick(HostedRoom& room, Time now) {
     return !notice;
 }
 
-std::optional<CloseNotice> RoomService::reason_to_close(const HostedRoom& room, bool round_ended,
+void RoomService::name_running(const RoomSpec* room) const {
+    if (on_running_ != nullptr) on_running_(room);
+}
+
+bool RoomService::is_kept_empty(HostedRoom& room, Time now) const {
+    if (now < room.wait_for_players_until) return true;
+    if (!room.spec().password || !settings_.create_on_join || !room.stored()) return false;
+    if (!room.empty_since) {
+        room.empty_since = now;
+        if (room.maker) room.maker_claim = Claim{occupancy_->clients_from(*room.maker)};
+    }
+    return now < *room.empty_since + settings_.keep_locked_room;
+}
+
+std::optional<CloseNotice> RoomService::reason_to_close(HostedRoom& room, bool round_ended,
                                                         Time now) const {
     if (room.over()) return CloseNotice{wire::CloseReason::room_closed, "The game is over."};
     const bool drains = drain_deadline_ && *drain_deadline_ != never;
-    const auto awaits_players = [&] {
-        return now < room.wait_for_players_until && (!room.made_by_join || room.spectators() > 0);
-    };
-    if (room.players().empty() && (drains || !awaits_players())) {
+    if (room.players().empty() ? drains || !is_kept_empty(room, now) : drains && room.abandoned()) {
         return CloseNotice{wire::CloseReason::room_closed, "No player is in the room."};
     }
     if (drains && (round_ended || now >= *drain_deadline_)) {
@@ -131,7 +152,7 @@ void RoomService::end_all(RoomEnd end, const CloseNotice& notice, Time now) {
     stopped_ = notice;
     while (!rooms_.empty()) {
         HostedRoom& room = *rooms_.begin()->second;
-        // A player who holds a ticket has to reach the journal, and that takes a step.
+        // Who has come or gone has to reach the journal, and that takes a step.
         if (end == RoomEnd::suspended && !room.frozen && !room.settled() && !run_tick(room, now)) {
             continue;
         }
@@ -142,16 +163,27 @@ void RoomService::end_all(RoomEnd end, const CloseNotice& notice, Time now) {
 }
 
 RoomService::HostedRoom* RoomService::find(std::string_view name) const {
-    const auto found = rooms_.find(name);
-    return found != rooms_.end() ? found->second.get() : nullptr;
+    const auto [first, last] = rooms_.equal_range(name_key(name));
+    const auto exact = std::find_if(
+        first, last, [&](const auto& entry) { return entry.second->spec().name == name; });
+    return first == last ? nullptr : (exact != last ? exact : first)->second.get();
 }
 
 RoomService::HostedRoom& RoomService::open_room(const RoomImage& image, Claim claim, Time now) {
-    auto made = std::make_unique<HostedRoom>(image, *occupancy_, std::move(claim), context_);
-    HostedRoom& room = *rooms_.emplace(image.spec.name, std::move(made)).first->second;
+    const std::string key = name_key(image.spec.name);
+    std::unique_ptr<HostedRoom> made;
+    name_running(&image.spec);
+    try {
+        made = std::make_unique<HostedRoom>(image, *occupancy_, std::move(claim), context_);
+    } catch (...) {
+        name_running(nullptr);
+        throw;
+    }
+    name_running(nullptr);
+    HostedRoom& room = *rooms_.emplace(key, std::move(made))->second;
     room.slice = &schedule_.add(room, now);
     if (image.seats.empty()) room.wait_for_players_until = now + settings_.wait_for_players;
-    forwardings_.erase(image.spec.name);
+    forwardings_.erase(key);
     publish_counts();
     return room;
 }
@@ -159,7 +191,9 @@ RoomService::HostedRoom& RoomService::open_room(const RoomImage& image, Claim cl
 void RoomService::end_room(HostedRoom& room, RoomEnd end, const CloseNotice& notice) {
     room.end(end, notice);
     schedule_.remove(room);
-    rooms_.erase(rooms_.find(room.spec().name));
+    const auto [first, last] = rooms_.equal_range(name_key(room.spec().name));
+    rooms_.erase(
+        std::find_if(first, last, [&](const auto& entry) { return entry.second.get() == &room; }));
     publish_counts();
 }
 

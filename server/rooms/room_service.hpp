@@ -5,6 +5,8 @@
 
 #include "protocol/channel/keys.hpp"
 #include "protocol/service.hpp"
+#include "server/rooms/bans.hpp"
+#include "server/rooms/password_pace.hpp"
 #include "server/rooms/room.hpp"
 #include "server/rooms/room_service_settings.hpp"
 #include "server/rooms/schedule.hpp"
@@ -20,6 +22,9 @@ struct RoomDependencies {
     // If set, a join that would make a room calls this and waits for RoomService::set_levels, so
     // that the room gets the level as it is on disk now without this thread reading it.
     std::function<void()> refresh_levels = {};
+    // Is told whose game this thread is about to run, and null afterwards, so that a crash or a
+    // hang can be laid at the right room's door.
+    void (*on_running)(const RoomSpec* room) = nullptr;
 };
 
 struct RoomOrder {
@@ -37,6 +42,8 @@ struct RoomInfo {
         std::uint64_t join_id = 0;
         bool connected = false;
         std::int32_t score = 0;
+        std::string subject = {};
+        std::optional<Ip> ip = {};  // Unknown until a recovered player is back.
     };
 
     RoomSpec spec;
@@ -46,6 +53,7 @@ struct RoomInfo {
     std::uint32_t rounds = 0;
     std::size_t spectators = 0;
     std::vector<Member> players;
+    bool stored = true;  // See Room::stored.
 };
 
 // The rooms of one thread. It is given messages and the time, and does no I/O.
@@ -78,9 +86,11 @@ public:
     std::optional<CloseNotice> create_room(const RoomOrder& order, Time now);
     bool close_room(std::string_view room, std::string text);
     bool kick(std::string_view room, Slot slot, std::string text);
+    void set_bans(std::shared_ptr<const Bans> bans, Time now);  // Sends away those who are in.
     // Refuses new rooms, or sends their joins to `successor`. Each running room closes at its
     // round's end or at the deadline; with `never`, they all run on until they are moved.
     void drain(Time deadline, std::optional<Redirect> successor = {});
+    void cancel_drain();
     [[nodiscard]] bool draining() const { return drain_deadline_.has_value(); }
 
     // Brings in a recovered or moved room, whatever the limits. Throws if its name is taken or its
@@ -94,7 +104,7 @@ public:
     // Sends the room's clients to `redirect`, and for a day all who ask for it. Also for a room
     // that had left before a restart.
     void hand_over(const std::string& room, const Redirect& redirect, Time now);
-    void stop_forwarding(const std::string& room) { forwardings_.erase(room); }
+    void stop_forwarding(const std::string& room) { forwardings_.erase(name_key(room)); }
     // The target's side. Joins for a reserved name wait until adopt() or unreserve().
     std::optional<CloseNotice> reserve(const std::string& room, std::size_t players);
     void unreserve(std::string_view room, Time now);
@@ -108,7 +118,10 @@ private:
 
         const Schedule::Slice* slice = nullptr;
         Time wait_for_players_until{};
-        bool made_by_join = false;  // It then waits for players only while somebody watches.
+        std::optional<Time> empty_since;  // Not of a room that nobody has joined yet.
+        std::optional<Ip> maker;
+        Claim maker_claim;  // While it is kept empty, so that one address cannot keep them all.
+        PasswordPace password_pace;
         bool frozen = false;
     };
     struct Forwarding {
@@ -116,22 +129,34 @@ private:
         Time until;
     };
 
-    // host_joins.cpp
-    void process_join(Session& session, bool levels_are_fresh, Time now);
+    // room_service_joins.cpp
     [[nodiscard]] std::optional<CloseNotice> check_request(Session& session);
+    [[nodiscard]] std::optional<CloseNotice> check_token(JoinRequest& request) const;
+    void process_join(Session& session, bool levels_are_fresh, Time now);
+    void resume(Session& session, HostedRoom* room, Time now);
+    void join_new_room(Session& session, bool levels_are_fresh, Time now);
+    void join_room(Session& session, HostedRoom& room, Time now);
+    [[nodiscard]] bool passes_lock(Session& session, HostedRoom& room, Time now);
+    void seat_player(Session& session, HostedRoom& room, Time now);
+    void make_way(Session& session, HostedRoom& room, Player& leaver, const CloseNotice& notice,
+                  Time now);
+    [[nodiscard]] std::optional<Claim> claim_place(Session& session);
+    void wait(Session& session, std::size_t limit);
+    [[nodiscard]] std::optional<CloseNotice> check_storage(Time now) const;
     [[nodiscard]] std::optional<CloseNotice> check_new_room(std::string_view name) const;
-    [[nodiscard]] bool dismiss_twin(const JoinRequest& request, HostedRoom& room, Time now);
-    [[nodiscard]] std::optional<CloseNotice> admit(Session& session, HostedRoom& room, Claim claim);
+    [[nodiscard]] std::optional<Claim> claim_room();
     [[nodiscard]] const Redirect* forwarding_for(std::string_view room, Time now) const;
     void refuse(Session& session, const CloseNotice& notice);
     void retry_waiting_joins(bool levels_are_fresh, Time now);
 
-    // host.cpp
+    // room_service.cpp
     [[nodiscard]] HostedRoom* find(std::string_view name) const;
     HostedRoom& open_room(const RoomImage& image, Claim claim, Time now);
     bool run_tick(HostedRoom& room, Time now);
-    [[nodiscard]] std::optional<CloseNotice> reason_to_close(const HostedRoom& room,
-                                                             bool round_ended, Time now) const;
+    [[nodiscard]] bool is_kept_empty(HostedRoom& room, Time now) const;
+    void name_running(const RoomSpec* room) const;
+    [[nodiscard]] std::optional<CloseNotice> reason_to_close(HostedRoom& room, bool round_ended,
+                                                             Time now) const;
     void end_room(HostedRoom& room, RoomEnd end, const CloseNotice& notice);
     void end_all(RoomEnd end, const CloseNotice& notice, Time now);
     void publish_counts();
@@ -140,8 +165,12 @@ private:
     std::shared_ptr<Occupancy> occupancy_;  // Before all that holds a Claim on it.
     Entropy entropy_;
     std::function<void()> refresh_levels_;
+    void (*on_running_)(const RoomSpec*);
+    std::shared_ptr<const Bans> bans_ = std::make_shared<Bans>();
     RoomContext context_;
-    std::map<std::string, std::unique_ptr<HostedRoom>, std::less<>> rooms_;
+    // By name_key(), as are the other names here. Only rooms that were stored under names which
+    // then counted as different can share a key.
+    std::multimap<std::string, std::unique_ptr<HostedRoom>> rooms_;
     Schedule schedule_;
     std::vector<Room*> due_;
     std::vector<Session*> waiting_;

@@ -9,7 +9,7 @@ namespace tickline {
 std::vector<std::string> RoomService::room_names() const {
     std::vector<std::string> names;
     names.reserve(rooms_.size());
-    for (const auto& [name, room] : rooms_) names.push_back(name);
+    for (const auto& [key, room] : rooms_) names.push_back(room->spec().name);
     return names;
 }
 
@@ -26,12 +26,15 @@ std::optional<RoomInfo> RoomService::inspect(std::string_view room) const {
                   .tick = found->newest_tick(),
                   .rounds = found->rounds(),
                   .spectators = found->spectators(),
-                  .players = {}};
+                  .players = {},
+                  .stored = found->stored()};
     for (const auto& player : found->players()) {
         if (player->presence == Presence::leaving) continue;
         const Seat& seat = player->seat;
-        info.players.push_back(
-            {seat.slot, seat.name, seat.join_id, player->session != nullptr, player->score});
+        const Ip ip = player->session != nullptr ? player->session->link->peer().ip : player->ip;
+        info.players.push_back({seat.slot, seat.name, seat.join_id, player->session != nullptr,
+                                player->score, seat.subject,
+                                ip != Ip{} ? std::optional{ip} : std::nullopt});
     }
     return info;
 }
@@ -57,9 +60,29 @@ void RoomService::drain(Time deadline, std::optional<Redirect> successor) {
     successor_ = std::move(successor);
 }
 
+void RoomService::cancel_drain() {
+    drain_deadline_.reset();
+    successor_.reset();
+}
+
+void RoomService::set_bans(std::shared_ptr<const Bans> bans, Time now) {
+    bans_ = std::move(bans);
+    const auto judge = [&](std::string_view subject, const Ip& ip) -> std::optional<CloseNotice> {
+        const Bans::Term* ban = bans_->find(settings_.check_token ? subject : "", ip, now);
+        if (ban == nullptr) return std::nullopt;
+        return CloseNotice{wire::CloseReason::kicked, ban->reason};
+    };
+    for (const auto& [key, room] : rooms_) {
+        if (!room->frozen) room->dismiss_if(judge);
+    }
+}
+
 void RoomService::adopt(const RoomImage& image, Time now) {
     if (stopped_) throw std::runtime_error("the server is stopping");
-    if (rooms_.contains(image.spec.name)) throw std::runtime_error("the room's name is taken");
+    if (const Room* other = find(image.spec.name);
+        other != nullptr && other->spec().name == image.spec.name) {
+        throw std::runtime_error("the room's name is taken");
+    }
     open_room(image, Claim{occupancy_->rooms}, now)
         .report(RoomEvent::Kind::room_adopted, image.level_name);
     unreserve(image.spec.name, now);
@@ -85,12 +108,12 @@ std::optional<CloseNotice> RoomService::reserve(const std::string& room, std::si
         occupancy_->clients + players > settings_.max_clients) {
         return CloseNotice{wire::CloseReason::server_full, "The server is full."};
     }
-    reserved_.insert(room);
+    reserved_.insert(name_key(room));
     return std::nullopt;
 }
 
 void RoomService::unreserve(std::string_view room, Time now) {
-    if (const auto found = reserved_.find(room); found != reserved_.end()) reserved_.erase(found);
+    reserved_.erase(name_key(room));
     retry_waiting_joins(!refresh_levels_, now);
 }
 

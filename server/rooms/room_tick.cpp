@@ -43,10 +43,9 @@ void offer_runs(const wire::Inputs& inputs, const InputLayout& layout, Tick step
 }  // namespace
 
 void Room::receive(Session& session, const wire::Inputs& inputs, Time next_step, Time now) {
-    if (inputs.epoch() != session.epoch) return;
+    if (inputs.epoch() != session.epoch || !session.welcomed) return;
     session.snapshots.acknowledge(inputs.ack_tick(), inputs.ack_bits(), now);
     if (session.player == nullptr) return;
-    session.player->confirmed = true;
     if (inputs.runs() == nullptr || inputs.runs()->size() == 0) return;
 
     const InputLayout& layout = world_->level().game().input;
@@ -65,18 +64,27 @@ void Room::receive(Session& session, const wire::Inputs& inputs, Time next_step,
     }
 }
 
+bool Room::rest() {
+    const bool rests =
+        audience_.empty() && unwelcomed_.empty() && settled() && (age_ + 1) % ticks_per_second != 0;
+    if (rests) ++age_;
+    return rests;
+}
+
 void Room::tick(Time now) {
     const Events& events = context_.events;
     ++tick_;
+    ++age_;
     prefetch();
     gather_inputs();
     world_->step(context_.inputs, context_.events);
+    if (events.round_over) finish_round();
     if (journal_) journal_->on_tick(tick_, context_.inputs, *world_, events);
 
-    if (events.round_over) finish_round();
     remove_leavers();
     announce_roster();
     if (events.change_level) change_level();
+    welcome_newcomers();
     pose();
     broadcast(now);
 
@@ -102,8 +110,8 @@ void Room::gather_inputs() {
             if (session->report.newest_tick >= 0) {
                 (taken.on_time ? context_.stats.inputs_on_time : context_.stats.inputs_late).add();
             }
-        } else if (player.presence == Presence::playing && tick_ > player.resume_until) {
-            release(player, "timed_out");
+        } else if (player.presence == Presence::playing) {
+            count_absence(player);
         }
         context_.inputs.push_back({player.seat.slot, player.presence, taken.input});
         if (player.presence == Presence::joining) {
@@ -112,6 +120,21 @@ void Room::gather_inputs() {
             report(RoomEvent::Kind::joined, {}, &player.seat);
         }
     }
+}
+
+void Room::count_absence(Player& player) {
+    if (!is_long_absent(player)) return;
+    player.claim = {};
+    player.address_claim = {};
+    if (age_ - player.absent_since > resume_ticks) release(player, "timed_out");
+}
+
+void Room::welcome_newcomers() {
+    std::erase_if(unwelcomed_, [&](Session* session) {
+        if (!is_safe(session->player->seated_at)) return false;
+        welcome(*session);
+        return true;
+    });
 }
 
 void Room::finish_round() {
@@ -142,7 +165,7 @@ void Room::announce_roster() {
 void Room::change_level() {
     std::shared_ptr<const Level> level = world_->level().shared_from_this();
     std::string name = level->next_level();
-    if (auto next = context_.levels->find(name); next && &next->game() == &level->game()) {
+    if (auto next = context_.levels->find(name, level->game())) {
         level = std::move(next);
         level_name_ = std::move(name);
     }

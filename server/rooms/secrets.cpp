@@ -2,6 +2,8 @@
 
 #include <sodium.h>
 
+#include <algorithm>
+
 namespace tickline {
 namespace {
 
@@ -16,6 +18,13 @@ Digest blake2b(const void* data, std::size_t size, Bytes key) {
 
 Digest hash_ticket(Bytes ticket) {
     return blake2b(ticket.data(), ticket.size(), {});
+}
+
+Ticket ticket_for_retries(Bytes retry_key, std::uint64_t room_id) {
+    Ticket ticket{};
+    std::copy_n(blake2b(&room_id, sizeof room_id, retry_key).begin(), ticket.size(),
+                ticket.begin());
+    return ticket;
 }
 
 PasswordVerifier make_verifier(std::string_view password, Entropy& entropy) {

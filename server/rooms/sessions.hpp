@@ -22,6 +22,7 @@ struct Session {
     Player* player = nullptr;  // Null for a spectator.
     std::uint32_t epoch = 0;
     Slot watched = no_slot;
+    bool welcomed = false;
     bool predicts = false;
     std::uint32_t expected_view_hash = 0;
     InputReport report;
@@ -31,6 +32,7 @@ struct Session {
     JoinRequest request;
     Claim address_claim;
     Claim spectator_claim;
+    bool has_place = false;  // That of a player who has been sent away for it.
 
     void prefetch() const { tickline::prefetch(this, sizeof(Session) - sizeof(JoinRequest)); }
     void prepare_to_send() const {

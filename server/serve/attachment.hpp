@@ -11,7 +11,7 @@ namespace tickline {
 struct Serving {
     const Configuration& config;
     Server& server;
-    Api& api;  // Its `self` is how players reach this server, and its `store` the journal, if any.
+    Api& api;  // Its `self` is how players reach this server.
     Announcement& announcement;
 };
 

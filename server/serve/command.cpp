@@ -9,9 +9,12 @@
 #include "base/paths/admin_access.hpp"
 #include "server/admin/api.hpp"
 #include "server/http/listener.hpp"
+#include "server/journal/crash_handler.hpp"
+#include "server/journal/hang_watch.hpp"
 #include "server/rooms/secrets.hpp"
 #include "server/serve/agones.hpp"
 #include "server/serve/attachment.hpp"
+#include "server/serve/last_resort.hpp"
 #include "server/serve/moves.hpp"
 #include "server/serve/web.hpp"
 #include "server/workers/key_file.hpp"
@@ -85,21 +88,22 @@ private:
     const Attachments& attachments_;
 };
 
-int serve(Configuration config, const Attachments& attachments) {
-    const StopSignals stop_signals;
-    const Logging logging{config.log};
-    for (const auto& attachment : attachments) attachment->configure(config);
-    JournalStore store{config.store};
+// Serves until a signal comes, and stops the rooms. Says how they have ended.
+RoomEnd run_rooms(Configuration& config, const Attachments& attachments, JournalStore& store,
+                  const StopSignals& stop_signals, StopDeadline& deadline) {
     const std::filesystem::path& data_dir = config.store.data_dir;
     config.server.key = load_or_create_key(data_dir / "server.key");
-    if (config.record) config.server.journal = &store.journal();
-    Feed feed{data_dir / "events.jsonl"};
+    config.server.on_running = suspect_room;
+    if (store.records()) config.server.journal = &store.journal();
+    Restarter restarter;
+    const HangWatch hang_watch{[&](const RoomSpec& room) { restarter.after_hang_of(room); }};
 
     Server server{config.server};
-    server.subscribe([&](const RoomEvent& event) { feed.add(event); });
+    if (!store.records()) server.subscribe([&](const RoomEvent& event) { store.tell(event); });
+    BanList bans{store.disk(), [&](const auto& table) { server.set_bans(table); }};
     Api api{.server = server,
-            .feed = feed,
-            .store = config.record ? &store : nullptr,
+            .store = store,
+            .bans = bans,
             .admin_token =
                 config.admin_token.empty() ? stored_admin_token(data_dir) : config.admin_token,
             .self = way_to(server, config)};
@@ -116,7 +120,7 @@ int serve(Configuration config, const Attachments& attachments) {
     for (const auto& attachment : attachments) attachment->bind(serving);
 
     // Every port is bound by now, so a start that is going to fail has not touched the rooms.
-    const Recovered recovered = config.record ? store.start(config.server.games) : Recovered{};
+    const Recovered recovered = store.start(config.server.games);
     restore(server, recovered);
     server.start();
     if (teardown.http) {
@@ -128,12 +132,29 @@ int serve(Configuration config, const Attachments& attachments) {
     fmt::print("{}", to_string(announcement));
     std::fflush(stdout);
 
+    deadline.started();
     const int signal = stop_signals.wait();
+    restarter.stopping();
     for (const auto& attachment : attachments) attachment->wind_down(serving, signal);
-    const bool suspend = signal == SIGTERM && config.record;
-    spdlog::info("Stopping: {}",
-                 suspend ? "the rooms are kept for the next start" : "closing all rooms");
-    teardown.end = suspend ? RoomEnd::suspended : RoomEnd::closed;
+    StopDeadline::begin();
+    spdlog::info("Stopping");
+    teardown.end = signal == SIGTERM && store.records() ? RoomEnd::suspended : RoomEnd::closed;
+    return teardown.end;
+}
+
+int serve(Configuration config, const Attachments& attachments) {
+    const StopSignals stop_signals;
+    StopDeadline deadline{stop_signals};
+    const Logging logging{config.log};
+    for (const auto& attachment : attachments) attachment->configure(config);
+    JournalStore store{config.store};
+    const RoomEnd end = run_rooms(config, attachments, store, stop_signals, deadline);
+    if (const std::string loss = store.stop(); !loss.empty()) {
+        spdlog::error("Stopped, but {}", loss);
+        return exit_failed;
+    }
+    spdlog::info("Stopped: {}", end == RoomEnd::suspended ? "the rooms are kept for the next start"
+                                                          : "all rooms are closed");
     return exit_done;
 }
 

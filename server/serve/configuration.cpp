@@ -53,19 +53,18 @@ RoomServiceSettings service_settings(const ServeSettings& settings) {
         .max_clients = static_cast<std::size_t>(settings.max_clients),
         .max_clients_per_address = static_cast<std::size_t>(settings.max_clients_per_address),
         .exempt_loopback = !settings.limit_loopback,
-        .max_name_bytes = static_cast<std::size_t>(settings.max_name_bytes),
+        .player_name = {static_cast<std::size_t>(settings.max_name_length),
+                        static_cast<std::size_t>(settings.max_name_bytes)},
         .player_limit = static_cast<std::uint16_t>(settings.max_players),
         .create_on_join = !settings.no_create_on_join};
     if (long_enough("--token-secret", settings.token_secret).empty()) return service;
-    service.check_token = [secret = settings.token_secret](
+    service.check_token = [secret = settings.token_secret, audience = settings.token_audience](
                               std::string_view token) -> std::variant<Admission, std::string> {
         const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
-        const auto verdict = verify_token(token, secret, now);
+        const auto verdict = verify_token(token, secret, now, audience);
         const auto* claims = std::get_if<TokenClaims>(&verdict);
-        if (claims == nullptr) {
-            return fmt::format("You cannot join: {}.", describe(std::get<TokenError>(verdict)));
-        }
-        return Admission{claims->room, claims->player, claims->spectator};
+        if (claims == nullptr) return std::get<std::string>(verdict);
+        return Admission{claims->room, claims->player, claims->spectator, claims->name};
     };
     return service;
 }
@@ -75,7 +74,6 @@ RoomServiceSettings service_settings(const ServeSettings& settings) {
 Configuration::Configuration(const ServeSettings& settings, const Games& games)
     : log{one_of("--log-format", settings.log_format, {"text", "json"}) == "json",
           one_of("--log-level", settings.log_level, {"debug", "info", "warning", "error"})},
-      record(!settings.no_record),
       admin_token(long_enough("--admin-token", settings.admin_token)) {
     // It has to travel in a header.
     if (!std::ranges::all_of(admin_token, [](char each) { return each > ' ' && each <= '~'; })) {
@@ -84,9 +82,11 @@ Configuration::Configuration(const ServeSettings& settings, const Games& games)
     const std::chrono::duration<double, std::chrono::days::period> keep_days{settings.keep_days};
     store = {.data_dir =
                  settings.data.empty() ? default_data_dir() : std::filesystem::path{settings.data},
-             .retention = {static_cast<std::uint64_t>(settings.keep_mb) << 20,
-                           std::chrono::ceil<std::chrono::seconds>(keep_days)},
-             .warn = [](const std::string& text) { spdlog::warn("{}", text); }};
+             .retention = {static_cast<std::uint64_t>(settings.keep_mb) << 20},
+             .warn = [](const std::string& text) { spdlog::warn("{}", text); },
+             .record = !settings.no_record};
+    if (settings.keep_days >= 0)
+        store.retention.max_age = std::chrono::ceil<std::chrono::seconds>(keep_days);
 
     server.games = games;
     server.listen.address =

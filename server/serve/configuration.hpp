@@ -15,7 +15,6 @@ struct Configuration {
 
     LogOptions log;
     StoreOptions store;
-    bool record = true;
     ServerOptions server;  // Without the key and the journal, which come from the data folder.
     std::optional<HostPort> public_address;
     std::optional<Address> http;

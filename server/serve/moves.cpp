@@ -65,11 +65,11 @@ public:
             self.address.starts_with("127.0.0.1:")) {
             self.address.erase(0, self.address.find(':'));
         }
-        JournalStore* store = serving.api.store;
+        JournalStore& store = serving.api.store;
         port_->start({.games = serving.config.server.games,
                       .credentials = {serving.config.server.key, secret_},
                       .self = self,
-                      .writer = store != nullptr ? &store->writer() : nullptr,
+                      .writer = store.records() ? &store.writer() : nullptr,
                       .post_to_room =
                           [&server = serving.server](const std::string& room, Server::Work work) {
                               server.post_to_room(room, std::move(work));

@@ -5,6 +5,7 @@
 
 #include "base/cli/command.hpp"
 #include "protocol/channel/settings.hpp"
+#include "protocol/token/token.hpp"
 #include "server/journal/settings.hpp"
 #include "server/rooms/room_service_settings.hpp"
 
@@ -23,7 +24,10 @@ struct ServeSettings {
     std::int64_t max_rooms = static_cast<std::int64_t>(RoomServiceSettings{}.max_rooms);
     std::int64_t max_clients = static_cast<std::int64_t>(RoomServiceSettings{}.max_clients);
     std::int64_t max_players = RoomServiceSettings{}.player_limit;
-    std::int64_t max_name_bytes = static_cast<std::int64_t>(RoomServiceSettings{}.max_name_bytes);
+    std::int64_t max_name_length =
+        static_cast<std::int64_t>(RoomServiceSettings{}.player_name.characters);
+    std::int64_t max_name_bytes =
+        static_cast<std::int64_t>(RoomServiceSettings{}.player_name.bytes);
     std::int64_t max_clients_per_address =
         static_cast<std::int64_t>(RoomServiceSettings{}.max_clients_per_address);
     std::int64_t handshakes_per_address = HandshakeLimits{}.per_source_per_second;
@@ -33,10 +37,11 @@ struct ServeSettings {
 
     std::string admin_token;
     std::string token_secret;
+    std::string token_audience{default_audience};
 
     bool no_record = false;
     std::int64_t keep_mb = static_cast<std::int64_t>(Retention{}.max_bytes >> 20);
-    double keep_days = 30;
+    double keep_days = -1;  // Not given.
 
     std::string log_format = "text";
     std::string log_level = "info";

@@ -28,7 +28,8 @@ Server::Server(const ServerOptions& options)
                                   .journal = options.journal,
                                   .observer = &background_.observer(thread),
                                   .occupancy = occupancy_,
-                                  .refresh_levels = [this] { background_.request_levels(); }};
+                                  .refresh_levels = [this] { background_.request_levels(); },
+                                  .on_running = options.on_running};
         services_.push_back(
             std::make_unique<LoadMeter>(options.service, std::move(services), options.max_load));
     }
@@ -100,6 +101,19 @@ void Server::drain(Time deadline, const std::optional<Redirect>& successor) {
     draining_ = true;
     for (std::size_t thread = 0; thread < threads(); ++thread) {
         post(thread, [=](RoomService& service, Time) { service.drain(deadline, successor); });
+    }
+}
+
+void Server::cancel_drain() {
+    draining_ = false;
+    for (std::size_t thread = 0; thread < threads(); ++thread) {
+        post(thread, [](RoomService& service, Time) { service.cancel_drain(); });
+    }
+}
+
+void Server::set_bans(const std::shared_ptr<const Bans>& bans) {
+    for (std::size_t thread = 0; thread < threads(); ++thread) {
+        post(thread, [bans](RoomService& service, Time now) { service.set_bans(bans, now); });
     }
 }
 

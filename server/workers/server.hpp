@@ -21,6 +21,7 @@ struct ServerOptions {
     std::vector<std::filesystem::path> level_folders = {};
     std::string default_level = {};
     Journal* journal = nullptr;  // Outlives the server. Without it nothing is recorded.
+    void (*on_running)(const RoomSpec*) = nullptr;  // See RoomDependencies.
 };
 
 // RoomServices on their threads behind one UDP port. The HTTP API, the web listener and moves
@@ -67,6 +68,8 @@ public:
     std::vector<RoomInfo> rooms();
     // See RoomService::drain.
     void drain(Time deadline, const std::optional<Redirect>& successor = {});
+    void cancel_drain();
+    void set_bans(const std::shared_ptr<const Bans>& bans);
     [[nodiscard]] bool draining() const { return draining_; }
     // Whether every thread that has rooms is stepping them.
     [[nodiscard]] bool ticking() const;

@@ -64,6 +64,7 @@ class ExampleBackend(unittest.TestCase):
         match = json.loads(self.backend("Ada", "Zoë").stdout)
         self.assertEqual((match["address"], match["fingerprint"]), (self.address, self.key))
         flags = ["--clients=1", "--duration=0.2", f"--room={match['room']}"]
+        flags += ["--threshold=max_gap_ms<60000"]
         played = run(TICKLINE, "load", match["address"], *flags, "--token", match["tokens"]["Zoë"])
         self.assertEqual(played.returncode, 0, played.stdout + played.stderr)
 

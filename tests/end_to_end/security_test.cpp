@@ -46,7 +46,7 @@ TEST_CASE("tokens and passwords admit whom they should, and are written nowhere"
     CHECK_THAT(hosted.join({.password = password, .token = forged}).reason(),
                ContainsSubstring("token"));
     CHECK(hosted.join({.room = "other", .token = ada}).reason() ==
-          "The token is for another room.");
+          "The token is for another room: see its claim \"room\".");
     CHECK(hosted.join({.token = ada}).reason() == "This room needs a password.");
     CHECK(hosted.join({.password = "guess", .token = ada}).reason() == "The password is wrong.");
     const Client& player = hosted.join({.name = "Mallory", .password = password, .token = ada});

@@ -1,6 +1,7 @@
 #include "tests/journal_rig/drift.hpp"
 
 #include <cstdlib>
+#include <thread>
 
 #include "sim/level/load.hpp"
 #include "tickline/level_reader.hpp"
@@ -57,6 +58,8 @@ struct Drift {
             events.change_level |= input.held(DriftButton::change_level);
             events.room_over |= input.held(DriftButton::end_room);
             if (input.held(DriftButton::crash)) std::abort();
+            while (level.wind == endless_wind && world.tick > 60)
+                std::this_thread::sleep_for(std::chrono::seconds{1});
         }
         for (Drifter& drifter : world.drifters) ++drifter.age;
     }

@@ -13,7 +13,7 @@ namespace {
 }
 
 std::string folder_of(const std::string& path) {
-    return path.substr(0, path.rfind('/'));
+    return path.find('/') == std::string::npos ? "." : path.substr(0, path.rfind('/'));
 }
 
 }  // namespace
@@ -87,7 +87,7 @@ void FakeDisk::remove(const std::string& path) {
 
 void FakeDisk::sync(const std::string& path) {
     change();
-    if (path.find('.') == std::string::npos) return sync_folder(path);
+    if (path == "." || path.find('.') == std::string::npos) return sync_folder(path);
     const std::shared_ptr<Node> node = find(path);
     node->synced = node->bytes.size();
 }

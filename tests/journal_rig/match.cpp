@@ -33,7 +33,12 @@ DriftRoom::DriftRoom(Journal& journal, const RoomImage& image)
       random_(image.spec.seed + static_cast<std::uint32_t>(image.tick)) {
     if (!world_->load(image.world)) throw std::runtime_error("the image's world does not load");
     for (const Seat& seat : image.seats) inputs_.push_back({.slot = seat.slot});
+    journal_->on_event({RoomEvent::Kind::room_adopted, image.spec.name, image.spec.id});
     remember();
+}
+
+Tick DriftRoom::safe_tick() const {
+    return journal_->safe_tick();
 }
 
 void DriftRoom::join(Slot slot, const std::string& name) {
@@ -66,6 +71,10 @@ void DriftRoom::tick() {
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
         Input& input = inputs_[i].input;
         if (inputs_[i].presence == Presence::joining) journal_->on_seat(room_.seats[i]);
+        if (inputs_[i].presence != Presence::playing) {
+            const bool joins = inputs_[i].presence == Presence::joining;
+            report(joins ? RoomEvent::Kind::joined : RoomEvent::Kind::left, room_.seats[i]);
+        }
         if (random_() % 10 == 0) {
             input.buttons = static_cast<std::uint16_t>(random_());
             input.axes[0] = static_cast<std::int16_t>(random_());
@@ -74,6 +83,7 @@ void DriftRoom::tick() {
     }
     pressed_ = {};
     world_->step(inputs_, events_);
+    if (events_.round_over) report(RoomEvent::Kind::round_over);
     journal_->on_tick(++room_.tick, inputs_, *world_, events_);
 
     for (std::size_t i = inputs_.size(); i-- > 0;) {
@@ -93,7 +103,23 @@ void DriftRoom::tick() {
 }
 
 void DriftRoom::end(RoomEnd end) {
-    if (journal_) std::exchange(journal_, nullptr)->on_end(end);
+    if (!journal_) return;
+    if (end == RoomEnd::closed) {
+        for (const Seat& seat : room_.seats) report(RoomEvent::Kind::left, seat);
+        report(RoomEvent::Kind::room_closed);
+    }
+    std::exchange(journal_, nullptr)->on_end(end);
+}
+
+void DriftRoom::report(RoomEvent::Kind kind, const Seat& seat) const {
+    if (!reports) return;
+    journal_->on_event({.kind = kind,
+                        .room = room_.spec.name,
+                        .room_id = room_.spec.id,
+                        .tick = room_.tick + 1,
+                        .player = seat.name,
+                        .join_id = seat.join_id,
+                        .round = room_.rounds + 1});
 }
 
 RoomImage DriftRoom::image() const {

@@ -26,15 +26,18 @@ public:
 
     [[nodiscard]] RoomImage image() const;
     [[nodiscard]] Tick now() const { return room_.tick; }
+    [[nodiscard]] Tick safe_tick() const;
     [[nodiscard]] bool ended() const { return !journal_; }
     // Whether this room was ever exactly as `image` says. It remembers only if told to.
     [[nodiscard]] bool has_been(const RoomImage& image) const;
 
     bool remembers = true;
-    bool churns = false;  // Players come and go, rounds end and levels change, at random.
+    bool reports = false;  // Gives the journal events for the feed.
+    bool churns = false;   // Players come and go, rounds end and levels change, at random.
 
 private:
     void churn();
+    void report(RoomEvent::Kind kind, const Seat& seat = {}) const;
     void remember();
 
     RoomImage room_;

@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include "server/http/message.hpp"
 #include "tools/admin/admin_client.hpp"
@@ -22,7 +23,11 @@ struct AdminFlags {
     std::int64_t max_players = 0;
     bool unlisted = false;
     std::int64_t deadline_seconds = 600;
+    bool cancel = false;
     std::int64_t after = 0;
+    std::string subject;
+    std::string address;
+    std::int64_t ban_seconds = 86'400;
 
     [[nodiscard]] std::string room_path() const { return "/v1/rooms/" + percent_encode(room); }
     [[nodiscard]] Json reason_body() const {
@@ -54,7 +59,8 @@ int show_room(const AdminFlags& flags) {
     return present(flags, room, [&] {
         print_fields(room);
         fmt::print("\n");
-        print_table(room.at("players"), {"slot", "id", "connected", "score", "name"});
+        print_table(room.at("players"),
+                    {"slot", "id", "connected", "score", "name", "subject", "address"});
     });
 }
 
@@ -98,7 +104,44 @@ int order_move(const AdminFlags& flags) {
     });
 }
 
+Json whom_to_ban(const AdminFlags& flags) {
+    if (flags.subject.empty() == flags.address.empty())
+        throw UsageError("give either --subject or --address");
+    return flags.subject.empty() ? Json{{"address", flags.address}}
+                                 : Json{{"subject", flags.subject}};
+}
+
+void print_bans(Json bans) {
+    for (Json& ban : bans) {
+        ban["until"] = fmt::format("{:%F %T} UTC", fmt::gmtime(ban.at("until").get<std::time_t>()));
+    }
+    print_table(bans, {"subject", "address", "until", "reason"});
+}
+
+int order_ban(const AdminFlags& flags) {
+    Json order = whom_to_ban(flags);
+    order["seconds"] = flags.ban_seconds;
+    if (!flags.reason.empty()) order["reason"] = flags.reason;
+    const Json ban = call_admin_api(flags.target, "POST", "/v1/bans", order);
+    return present(flags, ban, [&] { print_bans(Json::array({ban})); });
+}
+
+int order_unban(const AdminFlags& flags) {
+    const Json answer = call_admin_api(flags.target, "DELETE", "/v1/bans", whom_to_ban(flags));
+    return present(flags, answer, [] { fmt::print("The ban is lifted.\n"); });
+}
+
+int show_bans(const AdminFlags& flags) {
+    const Json answer = call_admin_api(flags.target, "GET", "/v1/bans");
+    return present(flags, answer, [&] { print_bans(answer.at("bans")); });
+}
+
 int order_drain(const AdminFlags& flags) {
+    if (flags.cancel) {
+        if (!flags.to.empty()) throw UsageError("--cancel takes no --to");
+        const Json answer = call_admin_api(flags.target, "DELETE", "/v1/drain");
+        return present(flags, answer, [] { fmt::print("The server takes new rooms again.\n"); });
+    }
     const Json answer =
         call_admin_api(flags.target, "POST", "/v1/drain",
                        {{"to", flags.to}, {"deadline_seconds", flags.deadline_seconds}});
@@ -141,6 +184,9 @@ Command admin_command() {
     const Option reason{"--reason", &f.reason, "What the players are told", "TEXT"};
     const Option to{"--to", &f.to,
                     "HOST:PORT at which the server that takes over listens for moves", "SERVER"};
+    const Option subject{"--subject", &f.subject, "The `sub` of the player's tokens", "ID"};
+    const Option address{"--address", &f.address, "An IPv4 address, or an IPv6 one for its /64",
+                         "IP"};
     Option required_to = to;
     required_to.required = true;
     return {
@@ -165,11 +211,19 @@ Command admin_command() {
                      .help = "A name or an id",
                      .required = true},
                     reason}),
+            action("ban", "Send a player away, and keep it out", order_ban,
+                   {subject,
+                    address,
+                    {"--for", &f.ban_seconds, "How long", "SECONDS", Option::Range{1, 315'360'000}},
+                    reason}),
+            action("unban", "Lift a ban", order_unban, {subject, address}),
+            action("bans", "List the bans", show_bans),
             action("move", "Hand a running room to another server", order_move,
                    {room, required_to}),
             action(
                 "drain", "Take no new rooms, and move or wind down the running ones", order_drain,
                 {to,
+                 {"--cancel", &f.cancel, "Take new rooms again"},
                  {"--deadline", &f.deadline_seconds, "Without --to: when rooms close at the latest",
                   "SECONDS", Option::Range{0, 604'800}}}),
             action("events", "Show joins, leaves and results", show_events,

@@ -14,6 +14,8 @@ struct TokenFlags {
 };
 
 int print_token(TokenFlags flags) {
+    if (flags.claims.player.empty()) flags.claims.player = flags.claims.name;
+    if (flags.claims.player.empty()) throw UsageError("give --name, --subject or both");
     if (flags.secret.empty()) flags.secret = from_environment("TICKLINE_TOKEN_SECRET");
     if (flags.secret.empty())
         throw UsageError("give the server's secret with --token-secret or TICKLINE_TOKEN_SECRET");
@@ -37,11 +39,9 @@ Command token_command() {
     return {.name = "token",
             .help = "Make a join token",
             .options = {{"--room", &flags->claims.room, "The room that it opens", "NAME"},
-                        {.name = "--name",
-                         .value = &flags->claims.player,
-                         .help = "The player's name",
-                         .placeholder = "NAME",
-                         .required = true},
+                        {"--name", &flags->claims.name, "The name that others see", "NAME"},
+                        {"--subject", &flags->claims.player,
+                         "Who the player is (default: the name)", "ID"},
                         {"--spectate", &flags->claims.spectator, "For watching only"},
                         {"--valid", &flags->valid_seconds, "How long it can be used to join",
                          "SECONDS", Option::Range{1, 31'536'000}},

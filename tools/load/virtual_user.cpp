@@ -18,12 +18,16 @@ constexpr Duration silence_of_the_cut_off = 500ms;
 constexpr Duration leave_patience = 1s;
 constexpr Duration silence_of_the_lost = 2s;
 
-std::string token_for(const Plan& plan, const Seat& seat) {
+// With the run in the subject, two generators' bots in one room do not replace each other.
+std::string token_for(const Plan& plan, const Seat& seat, std::uint32_t run) {
     if (plan.token_secret.empty()) return plan.token;
     const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
-    return mint_token(
-        {.room = seat.room, .player = seat.name, .spectator = seat.spectator, .expires = now + 1h},
-        plan.token_secret);
+    return mint_token({.room = seat.room,
+                       .player = fmt::format("load-{:08x}-{}", run, seat.name),
+                       .spectator = seat.spectator,
+                       .expires = now + 1h,
+                       .name = seat.name},
+                      plan.token_secret);
 }
 
 }  // namespace
@@ -52,7 +56,7 @@ void VirtualUser::join(Time now) {
                                 .name = seat_.name,
                                 .level = seat_.level,
                                 .password = plan.password,
-                                .token = token_for(plan, seat_),
+                                .token = token_for(plan, seat_, shared_.run),
                                 .spectate = seat_.spectator,
                                 .games = seat_.predicts ? &shared_.games : nullptr,
                                 .input = [this](Tick) { return pilot_.next(link_->client()); },

@@ -43,16 +43,17 @@ std::string lower_case(std::string_view method) {
 // A real server on two threads. Every answer is held to the OpenAPI file.
 struct ApiRig {
     ApiRig() {
-        server.subscribe([this](const RoomEvent& event) { feed.add(event); });
+        store.start({});
         server.start();
     }
 
-    static ServerOptions options(const TempDir& folder) {
+    static ServerOptions options(const TempDir& folder, Journal& journal) {
         write_file(folder / "space.toml", "format_version = 1\ngame = \"ship\"\n");
         ServerOptions made{.listen = {.address = {Ip::v4(127, 0, 0, 1), 0}, .count = 2},
                            .key = KeyPair::from_secret({1}),
                            .service = {.max_rooms = 3},
-                           .level_folders = {folder.path()}};
+                           .level_folders = {folder.path()},
+                           .journal = &journal};
         add_ship(made.games);
         return made;
     }
@@ -81,9 +82,14 @@ struct ApiRig {
     }
 
     TempDir folder;
-    Feed feed{folder / "events.jsonl"};
-    Server server{options(folder)};
-    Api api{.server = server, .feed = feed, .admin_token = "sesame", .self = {"192.0.2.1:7777"}};
+    JournalStore store{{.data_dir = folder / "data", .warn = [](const std::string&) {}}};
+    Server server{options(folder, store.journal())};
+    BanList bans{store.disk(), [this](const auto& table) { server.set_bans(table); }};
+    Api api{.server = server,
+            .store = store,
+            .bans = bans,
+            .admin_token = "sesame",
+            .self = {"192.0.2.1:7777"}};
 };
 
 }  // namespace
@@ -174,6 +180,10 @@ TEST_CASE("a server is healthy only while its ticks advance, and ready only unti
     CHECK(rig.call("GET", "/readyz").first == 503);
     CHECK(rig.create(R"({"name":"b"})") == 503);
     CHECK(eventually([&] { return rig.server.rooms().empty(); }));
+
+    CHECK(rig.call("DELETE", "/v1/drain").first == 200);
+    CHECK(rig.call("GET", "/readyz").first == 200);
+    CHECK(rig.create(R"({"name":"b"})") == 201);
 }
 
 TEST_CASE("a drain to another server tells which rooms have moved") {
@@ -200,53 +210,23 @@ TEST_CASE("a drain to another server tells which rooms have moved") {
     CHECK(outcome.at("failed").at(0).at("room") == "stuck");
 }
 
-TEST_CASE("the feed catches up once its file can be written again") {
-    const TempDir folder;
-    const auto file = folder / "events.jsonl";
-    const auto obstacle = folder / "events.jsonl.new";
-    std::filesystem::create_directories(obstacle / "inside");
-    std::optional<Feed> feed{std::in_place, file};
-    feed->add({RoomEvent::Kind::room_opened, "unwritten"});
-    REQUIRE(!std::filesystem::exists(file));
-    std::filesystem::remove_all(obstacle);
-    SECTION("with a later event") {
-        REQUIRE(eventually([&] {
-            feed->add({RoomEvent::Kind::room_opened, "later"});
-            return std::filesystem::exists(file);
-        }));
+TEST_CASE("bans are made, listed and lifted") {
+    const ApiRig rig;
+    const auto call = [&](const std::string& method, const std::string& body = {}) {
+        return rig.call(method, "/v1/bans", {}, body);
+    };
+    CHECK(call("POST", R"({"subject":"7b1e","seconds":60,"reason":"Cheating."})").first == 201);
+    CHECK(call("POST", R"({"address":"2001:db8::7"})").second.at("address") == "2001:db8::");
+    CHECK(call("POST", R"({"address":"2001:DB8::8"})").first == 201);
+    CHECK(call("GET").second.at("bans").size() == 2);
+    for (const char* wrong :
+         {"{}", R"({"address":"example.org"})", R"({"address":"192.0.2.1:80"})",
+          R"({"subject":"a","address":"192.0.2.1"})", R"({"subject":"a","seconds":0})"}) {
+        CHECK(call("POST", wrong).first == 400);
     }
-    SECTION("at its end") {
-        feed.reset();
-    }
-    CHECK_THAT(Feed{file}.page(0, 1), ContainsSubstring("unwritten"));
-}
-
-TEST_CASE("the feed survives a crash, and tells a repeated event under the same id") {
-    const TempDir folder;
-    const auto file = folder / "events.jsonl";
-    RoomEvent round{RoomEvent::Kind::round_over, "a", 0xAB, 900, "arena"};
-    round.round = 2;
-    round.standings = {{{0, 300, true}, "Ada", 0xCD}};
-    Feed{file}.add(round);
-    write_file(file, read_file(file) + R"({"id":"torn)");
-
-    Feed feed{file};
-    round.tick = 905;
-    feed.add(round);
-    const json page = json::parse(feed.page(0, 10));
-    REQUIRE(page.at("next") == 2);
-    for (const json& event : page.at("events")) {
-        require_fit(event, openapi().at("components").at("schemas").at("Event"));
-        CHECK(event.at("id") == "00000000000000ab-round_over-2");
-    }
-    CHECK(page.at("missed") == false);
-    CHECK(json::parse(feed.page(2, 10)).at("events").empty());
-    CHECK(json::parse(feed.page(3, 10)).at("missed") == true);
-
-    for (std::size_t i = 0; i < Feed::max_events; ++i)
-        feed.add({RoomEvent::Kind::room_opened, "b"});
-    CHECK(json::parse(feed.page(1, 1)).at("missed") == true);
-    CHECK(json::parse(feed.page(2, 1)).at("missed") == false);
+    CHECK(call("DELETE", R"({"address":"2001:db8::9"})").first == 200);
+    CHECK(call("DELETE", R"({"address":"2001:db8::9"})").first == 404);
+    CHECK(call("GET").second.at("bans").at(0).at("subject") == "7b1e");
 }
 
 }  // namespace tickline::test

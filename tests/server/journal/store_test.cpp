@@ -7,6 +7,7 @@
 #include <csignal>
 #include <thread>
 
+#include "server/journal/crash_handler.hpp"
 #include "tests/server/journal/checks.hpp"
 #include "tests/support/files.hpp"
 
@@ -29,9 +30,9 @@ void crash_in_child(const TempDir& data, const std::string& culprit) {
         for (const RoomImage& image : store.writer().recover(drift_games()).rooms) {
             DriftRoom& room = rooms.emplace_back(store.journal(), image);
             if (image.spec.name == culprit) room.press(DriftButton::crash);
-            store.journal().on_running(&image.spec);
+            suspect_room(&image.spec);
             room.tick();
-            store.journal().on_running(nullptr);
+            suspect_room(nullptr);
         }
         std::abort();
     }

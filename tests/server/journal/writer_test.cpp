@@ -11,7 +11,7 @@ TEST_CASE("the writer sleeps without rooms, and writes a room about six times a 
     server.run(second);
     disk.writes = 0;
     server.run(10 * second);
-    CHECK(disk.writes == 60);
+    CHECK(disk.writes == 60 + 1);  // The ledger is marked at each checkpoint.
     CHECK(server.store.writer.lag(server.now) <= write_interval);
     room.end(RoomEnd::closed);
     server.run(second);
@@ -44,14 +44,18 @@ TEST_CASE("a full disk is counted and logged once, and the recording resumes aft
     server.run(2 * second);
     disk.capacity = disk.used() + GENERATE(0U, 10U, 100U, 500U);
     server.run(10 * second);
+    CHECK(server.store.writer.lag(server.now) > 5s);
+    CHECK(server.store.writer.journal().failing(server.now));
     disk.capacity = FakeDisk::unlimited;
     server.run(3 * second);
+    CHECK_FALSE(server.store.writer.journal().failing(server.now));
     server.stop(RoomEnd::suspended);
 
     const JournalStats& stats = server.store.stats;
     CHECK(stats.write_errors.get() > 1);
-    REQUIRE(server.store.warnings.size() == 1);
+    REQUIRE(server.store.warnings.size() == 2);
     CHECK_THAT(server.store.warnings[0], ContainsSubstring("No space left"));
+    CHECK_THAT(server.store.warnings[1], ContainsSubstring("takes writes again"));
     const RecordingSummary summary = verify_on(disk, disk.paths(".tlr").at(0));
     CHECK(summary.gap_count == 1);
     CHECK(stats.gaps.get() == 1);
@@ -170,6 +174,39 @@ TEST_CASE("old recordings are deleted, but never one that recovery needs") {
     DriftServer{disk, retention, later_drift_games()}.run(second);
     CHECK(disk.paths(".tlr") == std::vector{path_with(disk, "needed", ".tlr")});
     CHECK(DriftServer{disk}.store.recovered.rooms.size() == 1);
+}
+
+TEST_CASE("age deletes nothing unless it is asked to, and every deletion is logged") {
+    FakeDisk disk;
+    {
+        DriftServer server{disk};
+        server.open("over", 2);
+        server.run(second);
+        server.stop(RoomEnd::closed);
+    }
+    disk.open("journal/2020-01-01T000000Z-kept-1.aside", Disk::Access::create);
+    disk.clock += 400 * 86'400;
+    DriftServer{disk}.run(second);
+    REQUIRE(disk.paths(".tlr").size() == 1);
+    REQUIRE(disk.paths(".aside").size() == 1);
+
+    DriftServer server{disk, {.max_age = 24h}};
+    server.run(second);
+    CHECK(disk.paths(".tlr").empty());
+    CHECK_THAT(all_warnings(server), ContainsSubstring("deleted 1 recordings past --keep-days"));
+    CHECK_THAT(all_warnings(server), ContainsSubstring("kept-1.aside"));
+}
+
+TEST_CASE("a running room whose files are deleted gets new ones") {
+    FakeDisk disk;
+    DriftServer server{disk};
+    DriftRoom& room = server.open("a", 2);
+    server.run(second);
+    disk.remove(disk.paths(GENERATE(".tlr", ".room")).at(0));
+    server.run(8 * second);
+    CHECK_THAT(all_warnings(server), ContainsSubstring("has been deleted"));
+    server.stop(RoomEnd::suspended);
+    CHECK(DriftServer{disk}.store.recovered.rooms.at(0).tick == room.now());
 }
 
 TEST_CASE("a room's name cannot steer where its files go, and comes back whole") {

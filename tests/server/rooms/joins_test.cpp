@@ -83,22 +83,15 @@ TEST_CASE("each refusal gives its reason") {
     CHECK(garbled.reason() == CloseReason::bad_request);
 }
 
-TEST_CASE("an address holds no more rooms or seats than it may have clients") {
+TEST_CASE("an address holds no more seats than it may have clients") {
     RoomsRig rig{{.max_clients_per_address = 1}};
     const Ip far = Ip::v4(192, 0, 2, 1);
-    NotingLink& spectator = rig.join({.spectator = true, .ip = far});
-    rig.run(5);
-    REQUIRE(rig.host.room_names().size() == 1);
-    rig.leave(spectator);
-    rig.run(1);
-    CHECK(rig.host.room_names().empty());
-
     NotingLink& player = rig.join({.ip = far});
     rig.send(player, {});
     rig.run(1);
     rig.host.on_lost(player, rig.now);
     CHECK(rig.join({.ip = far}).reason() == CloseReason::server_full);
-    rig.run(Room::resume_ticks + 2);
+    rig.run(Room::firm_ticks + 61);
     CHECK_FALSE(rig.join({.ip = far}).closed);
 }
 
@@ -130,8 +123,8 @@ TEST_CASE("a token decides room, name and role, and makes one player at most") {
     REQUIRE(forger.reason() == CloseReason::denied);
     CHECK(forger.notice->text == "The token is forged.");
     CHECK(rig.join({.room = "other", .token = "play"}).reason() == CloseReason::denied);
-    CHECK(rig.join({.token = "watch"}).welcome().role == wire::Role::spectator);
     const NotingLink& first = rig.join({.token = "play"});
+    CHECK(rig.join({.token = "watch"}).welcome().role == wire::Role::spectator);
     CHECK(first.welcome().name == "Grace");
     rig.run(1);
     const NotingLink& second = rig.join({.token = "play"});
@@ -151,9 +144,9 @@ TEST_CASE("a ticket resumes its own player, and only until it is revoked") {
     rig.send(ada, {}, 4);
     rig.run(5);
 
-    SECTION("after 30 s away") {
+    SECTION("after two minutes away") {
         rig.host.on_lost(ada, rig.now);
-        rig.run(30 * ticks_per_second);
+        rig.run(120 * ticks_per_second);
         CHECK_FALSE(grace.roster.at(0).second);
         const NotingLink& back = rig.join({.name = "Anyone", .ticket = ticket});
         rig.run(1);
@@ -182,17 +175,19 @@ TEST_CASE("a ticket resumes its own player, and only until it is revoked") {
     }
 }
 
-TEST_CASE("no slot is held for a player who may never have got its ticket") {
+TEST_CASE("a player who is lost just after its welcome gets back in") {
     RoomsRig rig;
     NotingLink& silent = rig.join();
     rig.run(5);
     rig.host.on_lost(silent, rig.now);
-    rig.run(1);
-    CHECK(rig.host.room_names().empty());
+    rig.run(60);
+    CHECK(rig.join({.ticket = silent.welcome().ticket}).welcome().slot == 0);
 }
 
-TEST_CASE("spectators take no slot, and wait only so long for a player") {
+TEST_CASE("spectators make no room, take no slot, and wait only so long for a player") {
     RoomsRig rig{{.player_limit = 1, .wait_for_players = 2s}};
+    CHECK(rig.join({.spectator = true}).reason() == CloseReason::no_such_room);
+    REQUIRE_FALSE(rig.host.create_room({.name = "room"}, rig.now));
     const NotingLink& watcher = rig.join({.spectator = true});
     rig.run(60);
     CHECK(watcher.snapshots == 60);

@@ -46,7 +46,15 @@ struct WalkRules : Walk {
     }
 };
 
+struct NewerWalkRules : WalkRules {
+    static constexpr std::uint32_t rules_version = 2;
+};
+
 }  // namespace
+
+std::shared_ptr<const Level> newer_walk_level(const std::string& next) {
+    return std::make_shared<detail::LevelOf<NewerWalkRules>>(Walk::Level{next}, "newer text");
+}
 
 std::shared_ptr<const LevelSet> walk_levels() {
     using WalkLevel = detail::LevelOf<WalkRules>;
@@ -84,9 +92,11 @@ std::optional<wire::CloseReason> NotingLink::reason() const {
     return closed && notice ? std::optional{notice->reason} : std::nullopt;
 }
 
-RoomsRig::RoomsRig(RoomServiceSettings settings, std::function<void()> refresh_levels)
+RoomsRig::RoomsRig(RoomServiceSettings settings, std::function<void()> refresh_levels,
+                   Journal* journal)
     : host(std::move(settings), {.levels = walk_levels(),
                                  .entropy = Entropy::from_seed(1),
+                                 .journal = journal,
                                  .observer = this,
                                  .occupancy = occupancy,
                                  .refresh_levels = std::move(refresh_levels)}) {}
@@ -99,6 +109,7 @@ NotingLink& RoomsRig::join(const Guest& guest) {
     join.password = guest.password;
     join.token = guest.token;
     join.ticket = guest.ticket;
+    join.retry_key = guest.retry_key;
     join.role = guest.spectator ? wire::Role::spectator : wire::Role::player;
     if (guest.predicts) {
         wire::RulesT& rules = *join.predicts.emplace_back(std::make_unique<wire::RulesT>());

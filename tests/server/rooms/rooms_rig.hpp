@@ -31,6 +31,7 @@ struct Walk {
     };
 };
 
+std::shared_ptr<const Level> newer_walk_level(const std::string& next);  // With rules version 2.
 std::shared_ptr<const LevelSet> walk_levels();  // "first", which leads to "second".
 
 class NotingLink final : public Link {
@@ -62,11 +63,13 @@ struct Guest {
     bool spectator = false;
     bool predicts = false;
     Ip ip = Ip::v4(127, 0, 0, 1);
+    std::vector<std::uint8_t> retry_key = {};
 };
 
 class RoomsRig final : public RoomObserver {
 public:
-    explicit RoomsRig(RoomServiceSettings settings = {}, std::function<void()> refresh_levels = {});
+    explicit RoomsRig(RoomServiceSettings settings = {}, std::function<void()> refresh_levels = {},
+                      Journal* journal = nullptr);
 
     NotingLink& join(const Guest& guest = {});
     // Holds the buttons for `ticks` ticks, the last of them `ahead` past the room's newest.

@@ -5,7 +5,7 @@ tickline_compile_rules(tickline_simulation -Wconversion)
 target_link_libraries(tickline_simulation
                       PUBLIC tickline_client tickline_move tickline_journal_rig
                       PRIVATE tickline_platformer tickline_ship tickline_level tickline_test_support
-                              fmt::fmt)
+                              fmt::fmt nlohmann_json::nlohmann_json)
 
 find_package(CLI11 REQUIRED)
 tickline_program(tickline-soak main.cpp tickline_simulation CLI11::CLI11 fmt::fmt)

@@ -59,11 +59,10 @@ public:
             for (std::uint32_t more = random_.below(4); more > 0; --more) arrive();
             choose({&Storm::come_or_go, &Storm::watch_another, &Storm::move_room});
         } else {
-            // A crash may cost a player who has only just come, so here all are on the disk first.
             for (std::uint32_t more = random_.below(3); more > 0; --more) match_.join();
-            match_.run_for(sync_interval + 500ms);
             chosen_ = {&Storm::hand_over, &Storm::hand_over, &Storm::hand_over};
-            choose({&Storm::stop_server, &Storm::spoil_disk, &Storm::spoil_streams});
+            choose({&Storm::stop_server, &Storm::spoil_disk, &Storm::spoil_streams,
+                    &Storm::come_or_go, &Storm::strike_newcomer, &Storm::strike_newcomer});
         }
         choose({&Storm::worsen_link, &Storm::cut_one_way, &Storm::cut_both_ways, &Storm::suspend,
                 &Storm::rebind});
@@ -227,6 +226,15 @@ private:
 
     void stop_server(Actor& /*actor*/) { strike(*pick(fleet_.machines)); }
 
+    // Within a few ticks of its join, before or after its welcome.
+    void strike_newcomer(Actor& /*actor*/) {
+        if (match_.actors().size() >= max_actors) return;
+        Actor& newcomer = match_.add();
+        tell(newcomer.name() + " comes to play");
+        match_.run_for(random_.below(120) * 1ms);
+        if (Machine* keeper = room_keeper()) strike(*keeper);
+    }
+
     void spoil_disk(Actor& /*actor*/) {
         Machine& machine = *pick(fleet_.machines);
         const bool full = chance(60);
@@ -283,6 +291,10 @@ private:
             if (player.slot != last.slot) keeper.host().kick(room.spec.name, player.slot, "");
         }
         if (last.connected) match_.converge();
+        if (fleet_.machines.empty()) return;
+        for (const auto& machine : fleet_.machines) machine->server.host().shut_down(match_.now());
+        match_.run_for(100ms);
+        fleet_.backend.check_all_have_left();
     }
 
     Match match_;

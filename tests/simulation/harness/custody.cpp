@@ -12,6 +12,8 @@ public:
     void on_seat(const Seat& seat) override {
         for (const auto& journal : journals_) journal->on_seat(seat);
     }
+    void on_event(const RoomEvent& event) override { journals_[0]->on_event(event); }
+    [[nodiscard]] Tick safe_tick() const override { return journals_[0]->safe_tick(); }
     void on_tick(Tick tick, std::span<const PlayerInput> inputs, const Simulation& world,
                  const Events& events) override {
         custody_.require(number_ == trail_.run, "a room runs in two places");
@@ -55,6 +57,7 @@ std::unique_ptr<RoomJournal> Custody::open(const std::string& server, const Room
         require(lost >= 0 && lost <= (stays ? trail.excused : 0) && image.tick >= trail.arrived,
                 fmt::format("a room that reached tick {} on {} goes on from tick {} on {}",
                             trail.newest, trail.server, image.tick, server));
+        require(image.tick >= trail.told, "a room has taken back what the feed had told");
         require(trail.hashes[image.tick] == hash_bytes(image.world),
                 "a room goes on from a state that it never had");
     }
@@ -69,6 +72,11 @@ void Custody::excuse(const std::string& server, Tick ticks) {
     for (auto& [id, trail] : trails_) {
         if (trail.server == server) trail.excused = std::max(trail.excused, ticks);
     }
+}
+
+void Custody::told(std::uint64_t room_id, Tick tick) {
+    Trail& trail = trails_.at(room_id);
+    trail.told = std::max(trail.told, tick);
 }
 
 void Custody::require(bool promise, const std::string& breach) {

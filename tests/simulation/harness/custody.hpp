@@ -18,6 +18,8 @@ public:
                                       std::unique_ptr<RoomJournal> oracle);
     // The server has stopped, and may bring its rooms back this many ticks earlier.
     void excuse(const std::string& server, Tick ticks);
+    // Someone has heard of this tick from the feed, so the room may never go on from before it.
+    void told(std::uint64_t room_id, Tick tick);
     // A RoomService takes what is thrown at it for the fault of one room, so it is kept for this
     // call.
     void check() const;
@@ -33,6 +35,7 @@ private:
         Tick arrived = 0;  // On that server.
         Tick newest = 0;
         Tick excused = 0;
+        Tick told = 0;
         std::map<Tick, std::uint64_t> hashes;
     };
 

@@ -32,6 +32,7 @@ void Machine::start() {
     server.crash();
     ++life_;
     store_ = std::make_unique<test::SimulatedStore>(disk_, games);
+    fleet_.backend.reread(server.name(), store_->housekeeper.feed());
     server.start(this);
     RoomService& host = server.host();
     const Recovered& recovered = store_->recovered;
@@ -200,6 +201,10 @@ std::unique_ptr<RoomJournal> Machine::open(const RoomImage& image) {
                                match_.oracle().open(image));
 }
 
+bool Machine::failing(Time now) const {
+    return store_->writer.journal().failing(now);
+}
+
 void Machine::later(Time time, std::function<void()> step) {
     match_.at(time, [this, life = life_, step = std::move(step)] {
         if (life == life_ && server.running()) step();
@@ -221,6 +226,7 @@ void Machine::poll() {
 void Machine::run_disk() {
     if (match_.now() >= full_until_) disk_.capacity = test::FakeDisk::unlimited;
     if (match_.now() >= stalled_until_) store_->run(match_.now());
+    fleet_.backend.poll(server.name(), store_->housekeeper.feed());
     if (disk_.dead()) stop(doom_);
 }
 

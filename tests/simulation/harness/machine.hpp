@@ -2,7 +2,7 @@
 
 #include "server/move/mover.hpp"
 #include "tests/journal_rig/simulated_store.hpp"
-#include "tests/simulation/harness/custody.hpp"
+#include "tests/simulation/harness/backend.hpp"
 #include "tests/simulation/harness/match.hpp"
 
 namespace tickline::simulation {
@@ -17,6 +17,7 @@ struct Fleet {
 
     Match& match;
     Custody custody;
+    Backend backend{custody};
     std::vector<std::unique_ptr<Machine>> machines;
 };
 
@@ -75,6 +76,7 @@ private:
     void in_journal(JournalStep step, Then then) override;
     void warn(const std::string& /*text*/) override {}
     std::unique_ptr<RoomJournal> open(const RoomImage& image) override;
+    [[nodiscard]] bool failing(Time now) const override;
 
     void transmit(End& from, std::function<void(Machine&, StreamId)> arrive);
     void later(Time time, std::function<void()> step);  // Unless the process has ended by then.

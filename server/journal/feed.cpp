@@ -1,13 +1,15 @@
-#include "server/admin/feed.hpp"
+#include "server/journal/feed.hpp"
 
-#include <fmt/core.h>
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <sstream>
 #include <utility>
 
 #include "base/plain_text.hpp"
+#include "server/journal/layout.hpp"
+#include "server/journal/whole_file.hpp"
 
 namespace tickline {
 namespace {
@@ -30,17 +32,19 @@ std::optional<nlohmann::ordered_json> feed_entry_for(const RoomEvent& event) {
         begin(event.kind == Kind::joined ? "joined" : "left", event.join_id);
         entry["player"] = event.player;
         entry["player_id"] = id_text(event.join_id);
+        if (!event.subject.empty()) entry["subject"] = event.subject;
     } else if (event.kind == Kind::room_opened || event.kind == Kind::room_closed) {
         begin(event.kind == Kind::room_opened ? "room_opened" : "room_closed", event.room_id);
     } else if (event.kind == Kind::round_over) {
         begin("round_over", event.room_id, fmt::format("-{}", event.round));
         entry["round"] = event.round;
         entry["results"] = nlohmann::ordered_json::array();
-        for (const auto& [result, player, join_id] : event.standings) {
+        for (const auto& [result, player, join_id, subject] : event.standings) {
             entry["results"].push_back({{"player", player},
                                         {"player_id", id_text(join_id)},
                                         {"score", result.score},
                                         {"finished", result.finished}});
+            if (!subject.empty()) entry["results"].back()["subject"] = subject;
         }
     } else {
         return std::nullopt;
@@ -56,68 +60,80 @@ std::string id_text(std::uint64_t id) {
     return fmt::format("{:016x}", id);
 }
 
-Feed::Feed(std::filesystem::path file) : path_(std::move(file)) {
-    std::ifstream stored(path_);
-    for (std::string line; std::getline(stored, line);) {
+Feed::Feed(Disk& disk) : disk_(disk) {
+    if (disk_.exists(path)) load();
+}
+
+void Feed::load() {
+    // The last server may have died between a write and its sync, and readers are about to see it.
+    disk_.sync(path);
+    disk_.sync(data_folder);
+    std::istringstream lines{read_tail(disk_, path, 8 * max_bytes)};
+    for (std::string line; std::getline(lines, line);) {
         const auto parsed = nlohmann::ordered_json::parse(line, nullptr, false);
         if (!parsed.is_object()) continue;
         if (parsed.contains("format_version") && parsed["format_version"] != feed_format_version) {
-            throw std::runtime_error(path_.string() + " was written by a newer version");
+            throw std::runtime_error(fmt::format("{} was written by a newer version", path));
         }
-        if (!parsed.contains("sequence") || !parsed["sequence"].is_number_unsigned()) continue;
-        const auto sequence = parsed["sequence"].get<std::uint64_t>();
-        if (sequence > newest_) keep({sequence, std::move(line)});
+        if (!parsed.contains("sequence") || !parsed["sequence"].is_number_unsigned() ||
+            !parsed.contains("id") || !parsed["id"].is_string()) {
+            continue;
+        }
+        Entry entry{parsed["sequence"].get<std::uint64_t>(), parsed["id"].get<std::string>(),
+                    std::move(line)};
+        if (entry.sequence <= newest_) continue;
+        ids_.insert(entry.id);
+        publish(std::move(entry));
     }
-    rewrite_file();
-}
-
-Feed::~Feed() try {
-    if (!file_) rewrite_file();
-} catch (const std::exception&) {
-    return;
 }
 
 void Feed::add(const RoomEvent& event) {
     std::optional<nlohmann::ordered_json> entry = feed_entry_for(event);
     if (!entry) return;
-    // Only this thread changes the entries, so it reads them, and writes the file, without the
-    // lock.
-    (*entry)["sequence"] = newest_ + 1;
-    const std::string line =
-        entry->dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
-    keep({newest_ + 1, line});
-    appended_bytes_ += line.size();
-    if (appended_bytes_ <= max_bytes && file_ << line << '\n' << std::flush) return;
-    if (std::chrono::steady_clock::now() >= retry_at_) rewrite_file();
+    auto id = entry->at("id").get<std::string>();
+    if (!ids_.insert(id).second) return;
+    const std::uint64_t sequence = newest_ + unstored_.size() + 1;
+    (*entry)["sequence"] = sequence;
+    unstored_.push_back(
+        {sequence, std::move(id),
+         entry->dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace)});
 }
 
-void Feed::keep(Entry entry) {
+void Feed::store() {
+    if (unstored_.empty()) return;
+    std::string added;
+    for (const Entry& entry : unstored_) added += entry.json + '\n';
+    // After a failure the file is written afresh: a second sync may only pretend to succeed.
+    std::unique_ptr<File> file = std::move(file_);
+    if (file && file_size_ <= 2 * max_bytes) {
+        file->write(file_size_, text_bytes(added));
+        disk_.sync(path);
+        file_size_ += added.size();
+        file_ = std::move(file);
+    } else {
+        rewrite_file(added);
+    }
+    for (Entry& entry : std::exchange(unstored_, {})) publish(std::move(entry));
+}
+
+void Feed::publish(Entry entry) {
     const std::scoped_lock lock(mutex_);
     newest_ = entry.sequence;
     kept_bytes_ += entry.json.size();
     entries_.push_back(std::move(entry));
     while (entries_.size() > max_events || kept_bytes_ > max_bytes) {
         kept_bytes_ -= entries_.front().json.size();
+        ids_.erase(entries_.front().id);
         entries_.pop_front();
     }
 }
 
-void Feed::rewrite_file() {
-    const std::filesystem::path draft = path_.string() + ".new";
-    file_ = std::ofstream(draft);
-    file_ << fmt::format("{{\"format_version\":{}}}\n", feed_format_version);
-    for (const Entry& entry : entries_) file_ << entry.json << '\n';
-    std::error_code error;
-    if (file_.flush()) std::filesystem::rename(draft, path_, error);
-    appended_bytes_ = 0;
-    const bool failed_before = std::exchange(retry_at_, {}) != Time{};
-    if (file_ && !error) return;
-
-    file_.close();
-    file_.setstate(std::ios::failbit);
-    std::filesystem::remove(draft, error);
-    retry_at_ = std::chrono::steady_clock::now() + std::chrono::seconds{1};
-    if (!failed_before) spdlog::warn("cannot write {}: events wait in memory", path_.string());
+void Feed::rewrite_file(const std::string& added) {
+    std::string text = fmt::format("{{\"format_version\":{}}}\n", feed_format_version);
+    for (const Entry& entry : entries_) text += entry.json + '\n';
+    text += added;
+    file_ = replace_file(disk_, path, text, Disk::Access::create);
+    file_size_ = text.size();
 }
 
 std::string Feed::page(std::uint64_t after, std::size_t limit) const {

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <string>
+#include <unordered_set>
+
+#include "server/journal/disk.hpp"
+#include "server/rooms/observer.hpp"
+
+namespace tickline {
+
+// Random ids are shown as 16 hexadecimal digits, since JSON numbers lose 64-bit values.
+std::string id_text(std::uint64_t id);
+
+// Joins, leaves and results, kept as JSON lines for a backend to poll. Readers see only what is
+// safe from a power cut. One thread adds and stores, and any may read.
+class Feed {
+public:
+    static constexpr const char* path = "events.jsonl";
+    static constexpr std::size_t max_events = 10'000;
+    static constexpr std::size_t max_bytes = 4 << 20;
+
+    // Throws if the file is of a newer format. Lines that are torn or damaged are passed over.
+    explicit Feed(Disk& disk);
+
+    // Does nothing if the feed has an event of that id: the first word is final.
+    void add(const RoomEvent& event);
+    // Shows what has been added to readers, or throws and leaves it for the next call.
+    void store();
+    // The body of GET /v1/events.
+    [[nodiscard]] std::string page(std::uint64_t after, std::size_t limit) const;
+
+private:
+    struct Entry {
+        std::uint64_t sequence = 0;
+        std::string id;
+        std::string json;
+    };
+
+    void load();
+    void publish(Entry entry);
+    void rewrite_file(const std::string& added);
+
+    Disk& disk_;
+    std::unique_ptr<File> file_;  // Null until it has been written afresh.
+    std::uint64_t file_size_ = 0;
+    std::vector<Entry> unstored_;
+    std::unordered_set<std::string> ids_;
+
+    mutable std::mutex mutex_;  // For the rest, which only the adding thread changes.
+    std::deque<Entry> entries_;
+    std::size_t kept_bytes_ = 0;
+    std::uint64_t newest_ = 0;
+};
+
+}  // namespace tickline

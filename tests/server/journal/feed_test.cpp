@@ -1,0 +1,139 @@
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "tests/server/journal/checks.hpp"
+
+namespace tickline::test {
+namespace {
+
+using nlohmann::json;
+
+json events_of(const Feed& feed) {
+    return json::parse(feed.page(0, Feed::max_events)).at("events");
+}
+
+json events_of(DriftServer& server) {
+    return events_of(server.store.housekeeper.feed());
+}
+
+std::set<std::string> ids_of(const json& events, const std::string& type, const std::string& key) {
+    std::set<std::string> ids;
+    for (const json& event : events) {
+        if (event.at("type") == type) ids.insert(event.at(key).dump());
+    }
+    return ids;
+}
+
+}  // namespace
+
+TEST_CASE("whatever befalls the server, what the feed has told is final and nothing goes untold") {
+    const auto seed = GENERATE(range(0U, 120U));
+    CAPTURE(seed);
+    FakeDisk disk{seed};
+    const Retention splits_often{.max_age = 20s};
+    auto server = std::make_unique<DriftServer>(disk, splits_often);
+    server->open("a" + std::to_string(seed), 2).reports = true;
+    server->run(5);
+    std::uint32_t rounds = 0;
+    for (unsigned life = 0; life < 4 && !server->rooms.empty(); ++life) {
+        DriftRoom& room = server->rooms.front();
+        room.reports = room.churns = true;
+        server->run(life == 1 ? 9 * second : 0);
+        if (seed % 4 == 0 && life >= 2) disk.capacity = disk.used() + seed;
+        const bool closes = life == 3;
+        if (closes) server->run(second);
+        disk.die_after(closes ? seed % 16 : (seed * 7) + life);
+        if (!closes) server->run(20 * second);
+        const Tick safe = room.safe_tick();
+        if (closes) server->stop(RoomEnd::closed);
+        const json told = events_of(*server);
+        server.reset();
+        disk.capacity = FakeDisk::unlimited;
+        (seed + life) % 2 == 0 ? disk.cut_power() : disk.restart();
+
+        server = std::make_unique<DriftServer>(disk, splits_often);
+        const json kept = events_of(*server);
+        REQUIRE(kept.size() >= told.size());
+        REQUIRE(std::equal(told.begin(), told.end(), kept.begin()));
+        REQUIRE((closes || server->store.recovered.rooms.size() == 1));
+        for (const RoomImage& image : server->store.recovered.rooms) {
+            REQUIRE(image.tick >= safe);
+            for (const json& event : kept) REQUIRE(event.at("tick") <= image.tick);
+            REQUIRE(ids_of(kept, "room_closed", "id").empty());
+            rounds = image.rounds;
+        }
+        server->adopt_all();
+    }
+    for (DriftRoom& room : server->rooms) room.reports = true;
+    server->stop(RoomEnd::closed);
+
+    const json all = events_of(*server);
+    CHECK(ids_of(all, "joined", "player_id").size() >= 2);
+    CHECK(std::ranges::includes(ids_of(all, "left", "player_id"),
+                                ids_of(all, "joined", "player_id")));
+    CHECK(ids_of(all, "round_over", "round").size() >= rounds);
+    CHECK(ids_of(all, "room_closed", "id").size() == 1);
+    CHECK(disk.paths(".room").empty());
+    CHECK(disk.paths(".closed").empty());
+}
+
+TEST_CASE("the players of a room that is set aside leave in the feed") {
+    FakeDisk disk;
+    {
+        DriftServer server{disk};
+        server.open("a", 2).reports = true;
+        server.run(second);
+    }
+    disk.bytes(disk.paths(".tlr").at(0)).assign(5000, 0xAB);
+    DriftServer server{disk};
+    REQUIRE(server.store.recovered.set_aside == 1);
+    CHECK(ids_of(events_of(server), "left", "player") ==
+          std::set<std::string>{R"("player 0")", R"("player 1")"});
+    CHECK(events_of(server).back().at("reason") == "The room was set aside.");
+}
+
+TEST_CASE("the feed shows nothing that it has not stored, and catches up") {
+    FakeDisk disk;
+    Feed feed{disk};
+    feed.add({RoomEvent::Kind::room_opened, "first", 1});
+    feed.store();
+    feed.add({RoomEvent::Kind::room_opened, "second", 2});
+    disk.capacity = disk.used() + 10;
+    CHECK_THROWS(feed.store());
+    CHECK(events_of(feed).size() == 1);
+    disk.capacity = FakeDisk::unlimited;
+    feed.store();
+    disk.cut_power();
+    CHECK(events_of(feed).size() == 2);
+    CHECK(events_of(Feed{disk}) == events_of(feed));
+}
+
+TEST_CASE("the feed passes over a torn line, keeps its first word, and says what a reader missed") {
+    FakeDisk disk;
+    RoomEvent round{RoomEvent::Kind::round_over, "a", 0xAB, 900, "arena"};
+    round.round = 2;
+    {
+        Feed feed{disk};
+        feed.add(round);
+        feed.store();
+    }
+    disk.bytes(Feed::path).push_back('{');
+
+    Feed feed{disk};
+    round.tick = 905;
+    feed.add(round);
+    feed.store();
+    REQUIRE(events_of(feed).size() == 1);
+    CHECK(events_of(feed)[0].at("id") == "00000000000000ab-round_over-2");
+    CHECK(events_of(feed)[0].at("tick") == 900);
+    CHECK(json::parse(feed.page(1, 10)).at("events").empty());
+    CHECK(json::parse(feed.page(2, 10)).at("missed") == true);
+
+    for (std::size_t id = 0; id < Feed::max_events; ++id)
+        feed.add({RoomEvent::Kind::room_opened, "b", id});
+    feed.store();
+    CHECK(json::parse(feed.page(0, 1)).at("missed") == true);
+    CHECK(json::parse(feed.page(1, 1)).at("missed") == false);
+}
+
+}  // namespace tickline::test
