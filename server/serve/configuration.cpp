@@ -99,6 +99,7 @@ Configuration::Configuration(const ServeSettings& settings, const Games& games)
     server.max_load = settings.max_load;
     server.default_level = settings.level;
     server.level_folders = {resource_dir() / "levels"};
+    server.art_folder = resource_dir() / "assets";
     for (const std::string& folder : settings.level_folders) {
         if (!std::filesystem::is_directory(folder)) {
             throw UsageError(fmt::format("--levels: {:?} is not a folder", folder));

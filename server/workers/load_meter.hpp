@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/art/art_sender.hpp"
 #include "server/rooms/room_service.hpp"
 
 namespace tickline {
@@ -9,12 +10,15 @@ namespace tickline {
 class LoadMeter final : public Service {
 public:
     // Above `max_load`, a share of one core, new joins are refused.
-    LoadMeter(RoomServiceSettings settings, RoomDependencies services, double max_load)
-        : service_(std::move(settings), std::move(services)), max_load_(max_load) {}
+    LoadMeter(RoomServiceSettings settings, RoomDependencies services, double max_load,
+              std::shared_ptr<const ArtLibrary> art = {})
+        : service_(std::move(settings), std::move(services)),
+          art_(std::move(art)),
+          max_load_(max_load) {}
 
     void on_open(Link& link, Bytes join, Time now) override { service_.on_open(link, join, now); }
     void on_reliable(Link& link, Bytes message, Time now) override {
-        service_.on_reliable(link, message, now);
+        if (!art_.answer(link, message, now)) service_.on_reliable(link, message, now);
     }
     void on_unreliable(Link& link, Bytes message, Time now) override {
         service_.on_unreliable(link, message, now);
@@ -42,6 +46,7 @@ private:
     void measure_load(Time now);
 
     RoomService service_;
+    ArtSender art_;
     double max_load_;
     DurationHistogram tick_works_;
     Time tick_began_{};

@@ -22,6 +22,8 @@ Server::Server(const ServerOptions& options)
                                              },
                                          .refresh_levels = [this] { refresh_levels(); }}) {
     const std::shared_ptr<const LevelSet> levels = levels_.refresh();
+    const auto art =
+        options.art_folder.empty() ? nullptr : std::make_shared<ArtLibrary>(options.art_folder);
     for (std::size_t thread = 0; thread < options.listen.count; ++thread) {
         RoomDependencies services{.levels = levels,
                                   .entropy = Entropy::from_system(),
@@ -30,8 +32,8 @@ Server::Server(const ServerOptions& options)
                                   .occupancy = occupancy_,
                                   .refresh_levels = [this] { background_.request_levels(); },
                                   .on_running = options.on_running};
-        services_.push_back(
-            std::make_unique<LoadMeter>(options.service, std::move(services), options.max_load));
+        services_.push_back(std::make_unique<LoadMeter>(options.service, std::move(services),
+                                                        options.max_load, art));
     }
 }
 

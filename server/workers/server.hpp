@@ -20,6 +20,7 @@ struct ServerOptions {
     double max_load = 0.9;
     std::vector<std::filesystem::path> level_folders = {};
     std::string default_level = {};
+    std::filesystem::path art_folder = {};  // Holds a manifest. Empty offers no art.
     Journal* journal = nullptr;  // Outlives the server. Without it nothing is recorded.
     void (*on_running)(const RoomSpec*) = nullptr;  // See RoomDependencies.
 };
