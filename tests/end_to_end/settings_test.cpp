@@ -12,7 +12,7 @@ TEST_CASE("a flag beats the environment, which beats the file") {
     write_file(file, "\xEF\xBB\xBFpublic_address = \"file.example:1\"\r\n\r\nthreads = 1\r\n");
     const auto advertised = [&](Words flags, const Words& environment) {
         flags.insert(flags.end(), {"--config", file});
-        return Hosted{flags, environment}.server.await("tickline-client ");
+        return Hosted{flags, environment}.server.announced("tickline-client ");
     };
     const Words environment{"TICKLINE_PUBLIC_ADDRESS=environment.example:2"};
     CHECK(advertised({}, {}) == "file.example:1");

@@ -53,7 +53,7 @@ TEST_CASE_METHOD(LevelsOnDisk,
                  "a level given as a file brings its chain and nothing else beside it") {
     save("one.toml", "[last_star]\nnext_phase = 'levels/two.toml'");
     save("two.toml", "[last_star]\nnext_phase = 'levels/three.toml'");
-    save("private.toml", "format_version = 1");
+    save("private.toml", "");
     const auto set = LevelFolders{games, {}, folder / "one.toml"}.refresh();
     CHECK(set->default_name == "one");
     CHECK(set->levels.size() == 2);
@@ -61,7 +61,7 @@ TEST_CASE_METHOD(LevelsOnDisk,
 }
 
 TEST_CASE_METHOD(LevelsOnDisk, "a default level that does not load stops the start") {
-    save("good.toml", "format_version = 1");
+    save("good.toml", "");
     save("bad.toml", "screen_count = 100");
     CHECK_THROWS_WITH((LevelFolders{games, {}, folder / "bad.toml"}),
                       ContainsSubstring("does not load") && ContainsSubstring("screen_count"));

@@ -42,7 +42,7 @@ TEST_CASE_METHOD(Author, "check only warns of a next level that is missing") {
     const std::string first = write("first.toml", "[last_star]\nnext_phase = 'levels/second.toml'");
     CHECK(run({"check", first}) == 0);
     CHECK_THAT(out, ContainsSubstring("warning: the next level, second.toml, is not beside"));
-    write("second.toml", "");
+    write("second.toml", "format_version = 1");
     CHECK(run({"check", first}) == 0);
     CHECK(out == first + ": ok\n");
 }
