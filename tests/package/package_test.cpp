@@ -177,7 +177,7 @@ TEST_CASE("the stock client draws the example game, and the example's own also p
         return on_the_ring == sf::Color{214, 178, 96};
     };
     const std::string stock = installed().prefix / "bin/tickline-client";
-    CHECK_FALSE(shows_own_art({stock}));
+    CHECK(shows_own_art({"env", "XDG_CACHE_HOME=" + (data / "cache").string(), stock}));
     CHECK(shows_own_art({stock, "--assets", source_dir() / "examples/sumo/assets"}));
     CHECK(server.metric("exact_views_total") == 0);
     CHECK(shows_own_art({installed().prefix / "bin/sumo-client"}));

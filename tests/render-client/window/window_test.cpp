@@ -217,6 +217,25 @@ TEST_CASE_METHOD(Desktop, "a window takes the seat of one that was killed, not o
     CHECK_FALSE(std::filesystem::exists(tickets / "1"));
 }
 
+TEST_CASE_METHOD(Desktop, "the window draws a game with its server's art") {
+    namespace fs = std::filesystem;
+    fs::create_directories(folder / "game/bin");
+    fs::create_directories(folder / "game/share/tickline/assets");
+    fs::copy_file(program("tickline"), folder / "game/bin/server");
+    fs::create_directory_symlink(levels_dir(), folder / "game/share/tickline/levels");
+    write_bar("game/share/tickline/assets/hull.png", 20, sf::Color::Green);
+    write_file(folder / "game/share/tickline/assets/manifest.json",
+               R"({"version": 1, "sprites": {"ship/ship": {"sheet": "hull.png"}}})");
+    Process other{{folder / "game/bin/server", "serve", "--data", folder / "game/data", "--listen",
+                   "127.0.0.1:0", "--http", "127.0.0.1:0"}};
+    address = other.await("Listening on UDP: ");
+
+    const sf::Image image = screenshot("10 right\n", {"--level", "ship", "--size", "960x540"});
+    CHECK(Blob{image, sf::Color::Green}.points.size() > 10);
+    const fs::directory_iterator cached{folder / "cache/tickline/art"};
+    CHECK(read_file(cached->path()) == read_file(folder / "game/share/tickline/assets/hull.png"));
+}
+
 TEST_CASE("without a display the client says so") {
     Process client{{program("tickline-client"), "127.0.0.1:9"}, {"DISPLAY"}};
     CHECK(client.wait() == 1);
