@@ -203,6 +203,8 @@ private:
             client().request_art(file, offset, now);
         };
         if (art_.advance(request, now)) dress(*client().session());
+        if (now < unpredicted_until_ && !art_.progress().empty())
+            unpredicted_until_ = now + help_time;
         if (!art_.settled() || std::exchange(names_checked_, true)) return;
         for (const std::string& name : screen_.art().unknown_names()) {
             fmt::print(stderr, "warning: no sprite is called \"{}\"; see --assets\n",

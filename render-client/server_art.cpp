@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
 #include <utility>
 
 #include "base/text.hpp"
@@ -75,8 +74,15 @@ bool ServerArt::work(const ArtDownload::Request& request, Time now) {
     while (const auto file = download_.next_file()) take(*file);
     if (step_ == Step::choosing) choose();
     download_.advance(request, now);
-    if (step_ != Step::files || !download_.done()) return false;
-    merge();
+    // Sheets are small and music is not, so the picture does not wait for the sound.
+    const bool has_sheets = step_ == Step::sheets && awaited_sheets_.empty();
+    if (has_sheets) {
+        merge_sprites();
+        step_ = Step::sounds;
+    }
+    if (step_ != Step::sounds || !download_.done()) return has_sheets;
+    merged_.sounds = chosen_.sounds;
+    merged_.sounds.insert(local_.sounds.begin(), local_.sounds.end());
     step_ = Step::done;
     return true;
 }
@@ -85,6 +91,7 @@ void ServerArt::take(const ArtDownload::File& file) {
     if (!file.name.empty()) {
         if (file.content.empty()) throw std::runtime_error("a file is not what its name says");
         if (cache_) cache_->store(file.name, file.content);
+        awaited_sheets_.erase(file.name);
     } else if (file.content.empty()) {
         step_ = Step::done;
     } else {
@@ -107,6 +114,10 @@ void ServerArt::choose() {
         locate(entry.sheet, twin.sheet);
         if (!entry.mask.empty()) locate(entry.mask, twin.mask);
     }
+    awaited_sheets_.clear();
+    for (const auto& [name, place] : located_) {
+        if (download_.awaits(name)) awaited_sheets_.insert(name);
+    }
     std::vector<AssetName> sounds = stage_.sounds;
     sounds.push_back(stage_.music);
     for (const AssetName& asset : sounds) {
@@ -116,7 +127,7 @@ void ServerArt::choose() {
         if (!is_own(twin)) locate(chosen_.sounds[offer->first] = offer->second, twin);
     }
     if (!download_.done()) cache_->make_room(download_.bytes_wanted());
-    step_ = Step::files;
+    step_ = Step::sheets;
 }
 
 // Turns the server's name for a file into the path where it is, or will be.
@@ -142,7 +153,7 @@ bool ServerArt::is_own(const std::filesystem::path& file) const {
     return !file.empty() && (within.empty() || *within.begin() == "..");
 }
 
-void ServerArt::merge() {
+void ServerArt::merge_sprites() {
     std::set<std::filesystem::path> sheets;
     for (const auto& [name, entry] : chosen_.sprites) sheets.insert({entry.sheet, entry.mask});
     std::uint64_t pixels = 0;
@@ -151,9 +162,8 @@ void ServerArt::merge() {
     }
     if (pixels > max_stage_pixels) throw std::runtime_error("its sheets hold too many pixels");
 
-    merged_ = chosen_;
+    merged_.sprites = chosen_.sprites;
     merged_.sprites.insert(local_.sprites.begin(), local_.sprites.end());
-    merged_.sounds.insert(local_.sounds.begin(), local_.sounds.end());
     in_use_ = true;
 }
 
@@ -171,7 +181,8 @@ bool ServerArt::withdraw(std::string_view why) {
 }
 
 std::string ServerArt::progress() const {
-    if (step_ != Step::files || download_.done()) return {};
+    if (step_ == Step::manifest || download_.bytes_received() >= download_.bytes_wanted())
+        return {};
     return fmt::format("Fetching the game's art: {}% of {} KiB",
                        100 * download_.bytes_received() / download_.bytes_wanted(),
                        (download_.bytes_wanted() + 1023) / 1024);

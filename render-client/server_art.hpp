@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "client/art/art_download.hpp"
 #include "client/client.hpp"
@@ -32,14 +33,14 @@ public:
     [[nodiscard]] std::string progress() const;  // Fit to show while files come, and else empty.
 
 private:
-    enum class Step : std::uint8_t { manifest, choosing, files, done };
+    enum class Step : std::uint8_t { manifest, choosing, sheets, sounds, done };
 
     bool work(const ArtDownload::Request& request, Time now);
     void take(const ArtDownload::File& file);
     void choose();
     void locate(std::filesystem::path& file, const std::filesystem::path& local_twin);
     [[nodiscard]] bool is_own(const std::filesystem::path& file) const;
-    void merge();
+    void merge_sprites();
     void give_up(std::string_view why);
 
     const Manifest& local_;
@@ -51,6 +52,7 @@ private:
     std::optional<Manifest> offered_;
     Manifest chosen_;
     std::map<std::string, std::filesystem::path> located_;  // By the server's name.
+    std::set<std::string> awaited_sheets_;
     Manifest merged_;
     bool in_use_ = false;
     std::optional<Time> waiting_since_;

@@ -25,10 +25,22 @@ void ArtDownload::plan(const std::string& name, std::uint32_t size, std::uint32_
     for (std::uint32_t at = from; at < size; at += art_part_bytes) unasked_.push_back({name, at});
 }
 
+// All that is asked for has to fit the channel's window of 64, or the client's snapshots pause.
+bool ArtDownload::may_ask_for(const Piece& piece) const {
+    constexpr std::uint32_t max_datagrams = 54;
+    const auto datagrams = [&](const Piece& each) {
+        const std::uint32_t rest = unfinished_.at(each.file).size - each.offset;
+        return (std::min(rest, art_part_bytes) / 1024) + 2;
+    };
+    std::uint32_t total = datagrams(piece);
+    for (const Piece& each : asked_) total += datagrams(each);
+    return total <= max_datagrams;
+}
+
 void ArtDownload::advance(const Request& request, Time now) {
     constexpr Duration busy_pause = std::chrono::milliseconds{30};
     if (std::exchange(server_busy_, false)) next_request_ = now + busy_pause;
-    while (now >= next_request_ && asked_.size() < max_parts_in_flight && !unasked_.empty()) {
+    while (now >= next_request_ && !unasked_.empty() && may_ask_for(unasked_.front())) {
         const Piece& piece = asked_.emplace_back(std::move(unasked_.front()));
         unasked_.pop_front();
         request(piece.file, piece.offset);

@@ -14,9 +14,6 @@ namespace tickline {
 // Pulls files of a server's art over one connection. It does no I/O, and trusts nothing that comes.
 class ArtDownload {
 public:
-    // Few enough to fit the channel's window, so that the client's snapshots go on.
-    static constexpr std::size_t max_parts_in_flight = 3;
-
     struct File {
         std::string name;
         std::vector<std::uint8_t> content;  // Fits its name. Empty if the server has none.
@@ -29,6 +26,7 @@ public:
     void receive(const ArtPart& part);
     std::optional<File> next_file();
 
+    [[nodiscard]] bool awaits(const std::string& name) const { return unfinished_.contains(name); }
     [[nodiscard]] bool done() const { return unfinished_.empty() && finished_.empty(); }
     [[nodiscard]] std::uint64_t bytes_wanted() const { return bytes_wanted_; }
     [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
@@ -47,6 +45,7 @@ private:
     };
 
     void plan(const std::string& name, std::uint32_t size, std::uint32_t from);
+    [[nodiscard]] bool may_ask_for(const Piece& piece) const;
     void finish(const std::string& name, bool good);
 
     std::map<std::string, Unfinished> unfinished_;

@@ -17,9 +17,10 @@ bool ArtSender::answer(Link& link, Bytes message, Time now) {
     const Bytes file = library_ ? library_->find(name) : Bytes{};
     Bytes part = file.subspan(std::min<std::size_t>(request->offset(), file.size()));
     part = part.first(std::min<std::size_t>(part.size(), art_part_bytes));
-    if (!part.empty() && (link.backed_up() || !budget_.take(now, parts_per_second, burst_parts))) {
+    constexpr std::uint32_t least_cost = 2048;
+    const std::uint32_t cost = std::max(static_cast<std::uint32_t>(part.size()), least_cost);
+    if (link.backed_up() || !budget_.take(now, bytes_per_second / cost, burst_bytes / cost))
         part = {};
-    }
 
     wire::ArtPartT reply;
     reply.file = name;

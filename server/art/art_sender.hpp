@@ -11,8 +11,8 @@ namespace tickline {
 // by part, and past the thread's budget they are told to ask again.
 class ArtSender {
 public:
-    static constexpr std::uint32_t parts_per_second = 256;  // 4 MiB.
-    static constexpr std::int64_t burst_parts = 8;
+    static constexpr std::uint32_t bytes_per_second = 4 << 20;
+    static constexpr std::uint32_t burst_bytes = 128 << 10;
 
     // Null offers nothing.
     explicit ArtSender(std::shared_ptr<const ArtLibrary> library) : library_(std::move(library)) {}

@@ -142,7 +142,7 @@ TEST_CASE_METHOD(Gallery, "a crowd of downloads costs a tick no more than its bu
         }
         most = std::max(most, sent);
     }
-    CHECK(most < (ArtSender::burst_parts + 1) * art_part_bytes);
+    CHECK(most < ArtSender::burst_bytes + (2 * art_part_bytes));
     CHECK(finished == 29);
     CHECK(crowd[0].download.bytes_received() == 0);
 }
