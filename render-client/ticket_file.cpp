@@ -35,7 +35,8 @@ TicketFile::TicketFile(const std::filesystem::path& folder, const std::string& j
     for (const auto& [merit, file] : by_merit) {
         const std::filesystem::path lock_file = std::filesystem::path{file} += ".lock";
         std::ofstream{lock_file, std::ios::app}.close();
-        lock_ = std::make_unique<Lock>(Lock{boost::interprocess::file_lock{lock_file.c_str()}});
+        lock_ = std::make_unique<Lock>(
+            Lock{boost::interprocess::file_lock{lock_file.string().c_str()}});
         file_ = file;
         if (lock_->held.try_lock()) return;
     }
