@@ -1,8 +1,7 @@
 #include "server/journal/hang_watch.hpp"
 
 #include <atomic>
-#include <condition_variable>
-#include <mutex>
+#include <utility>
 
 namespace tickline {
 namespace {
@@ -15,54 +14,50 @@ struct alignas(64) StepSlot {
 // One for each thread that has ever run a game: the workers, and the main thread in recovery.
 std::array<StepSlot, 128> step_slots;
 std::atomic<std::size_t> step_slots_taken{0};
-std::atomic<bool> watch_asleep{false};
+std::atomic<const JobThread*> sleeping_watch{nullptr};
 
-void wake_watch() {
-    if (watch_asleep && watch_asleep.exchange(false)) watch_asleep.notify_one();
-}
-
-void watch_steps(const std::stop_token& stop, const std::function<void(const RoomSpec&)>& on_hang) {
+struct StepLooks {
     std::array<std::uint64_t, step_slots.size()> notes{};
-    std::array<int, step_slots.size()> looks{};
-    std::mutex mutex;
-    std::unique_lock lock{mutex};
-    std::condition_variable_any pause;
-    while (true) {
-        // Before the look, so that a step which the look misses finds it set.
-        watch_asleep = true;
-        if (stop.stop_requested()) return;
+    std::array<int, step_slots.size()> in_same_step{};
+
+    // False if no room has stepped since the last look.
+    bool look(const std::function<void(const RoomSpec&)>& on_hang) {
         bool active = false;
         for (std::size_t i = 0; i < step_slots.size(); ++i) {
             const std::uint64_t count = step_slots[i].notes;
             const RoomSpec* room = step_slots[i].room;
             const bool moved_on = std::exchange(notes[i], count) != count;
-            looks[i] = room != nullptr && !moved_on ? looks[i] + 1 : 0;
-            if (looks[i] == HangWatch::max_looks) on_hang(RoomSpec{*room});
+            in_same_step[i] = room != nullptr && !moved_on ? in_same_step[i] + 1 : 0;
+            if (in_same_step[i] == HangWatch::max_looks) on_hang(RoomSpec{*room});
             active = active || moved_on || room != nullptr;
         }
-        if (active) watch_asleep = false;
-        watch_asleep.wait(true);
-        pause.wait_for(lock, stop, HangWatch::look_interval, [] { return false; });
+        return active;
     }
-}
+};
 
 }  // namespace
 
-HangWatch::HangWatch(std::function<void(const RoomSpec&)> on_hang)
-    : thread_([on_hang = std::move(on_hang)](const std::stop_token& stop) {
-          watch_steps(stop, on_hang);
-      }) {}
+HangWatch::HangWatch(std::function<void(const RoomSpec&)> on_hang) {
+    thread_.start([this, on_hang = std::move(on_hang), looks = StepLooks{}](Time now) mutable {
+        // Before the look, so that a step which the look misses finds it set.
+        sleeping_watch = &thread_;
+        if (!looks.look(on_hang)) return never;
+        sleeping_watch = nullptr;
+        return now + look_interval;
+    });
+}
 
 HangWatch::~HangWatch() {
-    thread_.request_stop();
-    wake_watch();
+    thread_.stop();
+    sleeping_watch = nullptr;
 }
 
 void HangWatch::note(const RoomSpec* room) {
     thread_local StepSlot& slot = step_slots[step_slots_taken++ % step_slots.size()];
     slot.room.store(room, std::memory_order_release);
     ++slot.notes;
-    wake_watch();
+    if (sleeping_watch == nullptr) return;
+    if (const JobThread* watch = sleeping_watch.exchange(nullptr)) watch->wake();
 }
 
 }  // namespace tickline

@@ -2,14 +2,15 @@
 
 #include <chrono>
 #include <functional>
-#include <thread>
 
+#include "base/job_thread.hpp"
 #include "server/rooms/room_image.hpp"
 
 namespace tickline {
 
 // Finds a step that does not return. It counts its own looks and not the time, so a process that
-// was frozen whole blames nobody. It sleeps while no room steps. A process has one at most.
+// was frozen whole blames nobody. It sleeps while no room steps. A process has one at most,
+// which outlives the threads that step.
 class HangWatch {
 public:
     static constexpr std::chrono::milliseconds look_interval{500};
@@ -25,7 +26,7 @@ public:
     static void note(const RoomSpec* room);
 
 private:
-    std::jthread thread_;
+    JobThread thread_;
 };
 
 }  // namespace tickline

@@ -223,20 +223,10 @@ void JournalIntake::hurry(RoomBuffer& buffer) {
 
 bool JournalIntake::admit(const std::shared_ptr<RoomBuffer>& buffer) {
     if (ended_buffers_ >= max_waiting_ended_rooms) return false;
-    auto* arrival = new Arrival{buffer, newest_.load()};
     ++buffers_;
-    while (!newest_.compare_exchange_weak(arrival->earlier, arrival)) {
-    }
+    arrivals_.push(buffer);
     hurry(*buffer);
     return true;
-}
-
-std::vector<std::shared_ptr<RoomBuffer>> JournalIntake::take_arrivals() {
-    std::vector<std::shared_ptr<RoomBuffer>> buffers;
-    std::unique_ptr<Arrival> arrival{newest_.exchange(nullptr)};
-    for (; arrival; arrival.reset(arrival->earlier)) buffers.push_back(std::move(arrival->buffer));
-    std::ranges::reverse(buffers);
-    return buffers;
 }
 
 void JournalIntake::retire_buffer() {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/mailbox.hpp"
 #include "server/journal/health.hpp"
 #include "server/journal/room_buffer.hpp"
 
@@ -21,25 +22,18 @@ public:
     // `wake` is called, on a room's thread, when the writer has something urgent to do.
     JournalIntake(const JournalHealth& health, std::function<void()> wake)
         : health_(health), wake_(std::move(wake)) {}
-    ~JournalIntake() { take_arrivals(); }
-    JournalIntake(const JournalIntake&) = delete;
-    JournalIntake& operator=(const JournalIntake&) = delete;
 
     std::unique_ptr<RoomJournal> open(const RoomImage& image) override;
     [[nodiscard]] bool failing(Time now) const override { return !health_.trouble(now).empty(); }
 
     // The rest is for the writer.
-    std::vector<std::shared_ptr<RoomBuffer>> take_arrivals();  // Oldest first.
-    void retire_buffer();                                      // Once for each last batch.
+    void take_arrivals(auto visit) { arrivals_.take_all(visit); }  // Oldest first.
+    void retire_buffer();                                          // Once for each last batch.
     [[nodiscard]] bool idle() const { return buffers_ == 0; }
     bool take_urgency() { return urgent_.exchange(false); }  // Whether any buffer has become so.
 
 private:
     class Room;
-    struct Arrival {
-        std::shared_ptr<RoomBuffer> buffer;
-        Arrival* earlier = nullptr;
-    };
 
     bool admit(const std::shared_ptr<RoomBuffer>& buffer);
     void hurry(RoomBuffer& buffer);
@@ -47,7 +41,7 @@ private:
     const JournalHealth& health_;
     std::function<void()> wake_;
     std::atomic<bool> urgent_{false};
-    std::atomic<Arrival*> newest_{nullptr};
+    Mailbox<std::shared_ptr<RoomBuffer>> arrivals_;
     std::atomic<std::size_t> buffers_{0};
     std::atomic<std::size_t> ended_buffers_{0};
 };

@@ -30,7 +30,7 @@ class PartWriter {
 public:
     // Makes both files, or throws and leaves neither. `backlog` has to outlive it. `note` is a
     // staged room's.
-    PartWriter(PartBuffers& bench, std::string stem, LedgerState state, const RoomImage& image,
+    PartWriter(PartBuffers& buffers, std::string stem, LedgerState state, const RoomImage& image,
                const EventBacklog& backlog, const std::string& note = {});
 
     void begin();
@@ -61,7 +61,7 @@ public:
 private:
     void append(File& file, const ChunkEncoder& chunks) const;
 
-    PartBuffers& bench_;
+    PartBuffers& buffers_;
     const EventBacklog& backlog_;
     std::string stem_;
     LedgerState state_;

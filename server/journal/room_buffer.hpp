@@ -3,12 +3,12 @@
 // The hand-off between one room's thread and the writer.
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "base/double_buffer.hpp"
 #include "recording/records.hpp"
 #include "server/rooms/journal.hpp"
 
@@ -45,52 +45,23 @@ struct Batch {
     bool last = false;           // Nothing will follow.
     bool cut_short = false;      // The room has ended within a gap.
     std::optional<RoomEnd> end;  // Missing from a last batch if the room vanished without a word.
+
+    void clear() {
+        entries.clear();
+        bytes.clear();
+        ticks = 0;
+    }
 };
 
-// Two batches: the room fills one while the writer empties the other. The room takes its batch out
-// of the slot to add to it, and the writer swaps only while it is in, so the room never waits.
-class RoomBuffer {
+class RoomBuffer : public DoubleBuffer<Batch> {
 public:
-    // The room's hold on its batch.
-    class Filling {
-    public:
-        explicit Filling(RoomBuffer& buffer)
-            : buffer_(buffer), batch_(buffer.slot_.exchange(nullptr, std::memory_order_acquire)) {}
-        ~Filling() { buffer_.slot_.store(batch_, std::memory_order_release); }
-        Filling(const Filling&) = delete;
-        Filling& operator=(const Filling&) = delete;
-
-        Batch& operator*() const { return *batch_; }
-        Batch* operator->() const { return batch_; }
-
-    private:
-        RoomBuffer& buffer_;
-        Batch* batch_;
-    };
-
     explicit RoomBuffer(const RoomSpec& spec) : room_id(spec.id) {}
-
-    // For the writer. The batch is valid until the next call; null if the room is adding to it.
-    const Batch* take() {
-        spare_->entries.clear();
-        spare_->bytes.clear();
-        spare_->ticks = 0;
-        Batch* filled = slot_.load(std::memory_order_relaxed);
-        if (filled == nullptr || !slot_.compare_exchange_strong(filled, spare_)) return nullptr;
-        spare_ = filled;
-        return filled;
-    }
 
     const std::uint64_t room_id;
     std::atomic<bool> wants_image{false};  // The writer asks for one to resume or to split.
     std::atomic<bool> urgent{false};       // The batch has a milestone, or is the last.
     std::atomic<Tick> safe_tick{-1};       // These two are the housekeeper's answer.
     std::atomic<std::uint64_t> told{0};
-
-private:
-    std::array<Batch, 2> batches_;
-    std::atomic<Batch*> slot_{batches_.data()};
-    Batch* spare_ = &batches_[1];
 };
 
 }  // namespace tickline

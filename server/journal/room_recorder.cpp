@@ -10,13 +10,13 @@ namespace tickline {
 std::string RecorderContext::new_stem(const std::string& room) {
     std::string stem;
     do {
-        stem = make_stem(bench.disk.unix_time(), room, inherited.next_serial++);
-    } while (bench.disk.exists(recording_path(stem)));
+        stem = make_stem(buffers.disk.unix_time(), room, existing.next_serial++);
+    } while (buffers.disk.exists(recording_path(stem)));
     return stem;
 }
 
 void RecorderContext::complain(const std::exception& error, Time now) {
-    bench.stats.write_errors.add();
+    buffers.stats.write_errors.add();
     housekeeper.health().writes_fail = true;
     if (now < next_complaint) return;
     next_complaint = now + std::chrono::minutes{1};
@@ -27,7 +27,7 @@ void RecorderContext::complain(const std::exception& error, Time now) {
 
 RoomRecorder::RoomRecorder(RecorderContext& context, std::shared_ptr<RoomBuffer> buffer)
     : context_(context), buffer_(std::move(buffer)) {
-    if (auto events = context_.inherited.untold.extract(room_id())) note_events(events.mapped(), 0);
+    if (auto events = context_.existing.untold.extract(room_id())) note_events(events.mapped(), 0);
     events_recovered_ = events_noted_;
 }
 
@@ -91,7 +91,7 @@ void RoomRecorder::note_events(const std::vector<RoomEvent>& events, Tick true_f
         if (backlog_.untold.size() < max_waiting_events) {
             backlog_.untold.push_back({++events_noted_, true_from, event});
         } else {
-            context_.bench.stats.events_lost.add();
+            context_.buffers.stats.events_lost.add();
         }
     }
 }
@@ -131,7 +131,7 @@ void RoomRecorder::write_image(const RoomImage& image, CheckpointCause cause) {
     }
     if (!part_) {
         room_ = image.spec.name;
-        claim_inherited_ledgers();
+        claim_existing_ledgers();
         start_part(image);
         in_gap_ = false;
         return;
@@ -145,8 +145,8 @@ void RoomRecorder::write_image(const RoomImage& image, CheckpointCause cause) {
     if (cause == CheckpointCause::gap || part_is_full()) part_->flush();
     in_gap_ = false;
     if (cause == CheckpointCause::gap) {
-        context_.bench.stats.gaps.add();
-        context_.bench.stats.ticks_lost.add(static_cast<std::uint64_t>(lost));
+        context_.buffers.stats.gaps.add();
+        context_.buffers.stats.ticks_lost.add(static_cast<std::uint64_t>(lost));
     }
 }
 
@@ -162,9 +162,9 @@ void RoomRecorder::split(const RoomImage& image, Time now) {
 
 // Until the new part has been committed, recovery can fall back on the ledgers before it.
 void RoomRecorder::start_part(const RoomImage& image) {
-    const std::unique_ptr<PartWriter> old =
-        std::exchange(part_, std::make_unique<PartWriter>(context_.bench, context_.new_stem(room_),
-                                                          LedgerState::room, image, backlog_));
+    const std::unique_ptr<PartWriter> old = std::exchange(
+        part_, std::make_unique<PartWriter>(context_.buffers, context_.new_stem(room_),
+                                            LedgerState::room, image, backlog_));
     wants_commit_ = true;
     if (!old) return;
     superseded_.push_back(old->ledger());
@@ -173,11 +173,11 @@ void RoomRecorder::start_part(const RoomImage& image) {
     old->flush();
 }
 
-void RoomRecorder::claim_inherited_ledgers() {
-    if (auto ledgers = context_.inherited.ledgers.extract(room_)) {
+void RoomRecorder::claim_existing_ledgers() {
+    if (auto ledgers = context_.existing.ledgers.extract(room_)) {
         superseded_.insert(superseded_.end(), ledgers.mapped().begin(), ledgers.mapped().end());
     }
-    if (auto staged = context_.inherited.staged.extract(room_id())) {
+    if (auto staged = context_.existing.staged.extract(room_id())) {
         superseded_.push_back(ledger_path(staged.mapped().stem, LedgerState::staged));
     }
 }
@@ -216,7 +216,7 @@ void RoomRecorder::close(Time now) {
     if (in_gap_ && newest && newest->state == LedgerState::room) {
         attempt(now, [&] {
             const std::string closed = ledger_path(newest->stem, LedgerState::closed);
-            context_.bench.disk.rename(superseded_.back(), closed);
+            context_.buffers.disk.rename(superseded_.back(), closed);
             superseded_.back() = closed;
         });
     }
@@ -251,7 +251,7 @@ void RoomRecorder::check_files(Time now) {
 
 void RoomRecorder::hand_over(const Redirect& redirect, const std::string& note, Time now) {
     if (!part_) throw std::runtime_error("a room with no ledger cannot be handed over");
-    Disk& disk = context_.bench.disk;
+    Disk& disk = context_.buffers.disk;
     part_->begin();
     part_->add_redirect(note, redirect);
     part_->flush();
@@ -264,7 +264,7 @@ void RoomRecorder::hand_over(const Redirect& redirect, const std::string& note, 
         throw;
     }
     // Whichever room takes the name next has to remove the older ledgers before this one.
-    std::vector<std::string>& ledgers = context_.inherited.ledgers[room_];
+    std::vector<std::string>& ledgers = context_.existing.ledgers[room_];
     ledgers = superseded_;
     ledgers.push_back(part_->ledger());
     commit({}, now);

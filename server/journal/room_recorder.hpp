@@ -10,10 +10,10 @@ namespace tickline {
 
 // What the recorders of one data folder share.
 struct RecorderContext {
-    PartBuffers bench;
+    PartBuffers buffers;
     Housekeeper& housekeeper;
     WarningSink warn;
-    ExistingLedgers inherited = {};
+    ExistingLedgers existing = {};
     std::uint64_t part_bytes = 0;  // A part that grows past either of these is ended.
     Tick part_ticks = 0;
     Time next_complaint = Time::min();
@@ -49,7 +49,7 @@ private:
     void write_image(const RoomImage& image, CheckpointCause cause);
     void split(const RoomImage& image, Time now);
     void start_part(const RoomImage& image);
-    void claim_inherited_ledgers();
+    void claim_existing_ledgers();
     void note_events(const std::vector<RoomEvent>& events, Tick true_from);
     void commit(std::vector<std::string> sync, Time now);
     void finish(RoomEnd end, Time now);

@@ -1,17 +1,14 @@
 #include "server/journal/store.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
-#include <system_error>
-#include <thread>
 
+#include "base/job_thread.hpp"
 #include "server/journal/crash_handler.hpp"
 #include "server/journal/posix_disk.hpp"
 
@@ -21,56 +18,6 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::seconds final_sync_time{3};
-
-// A thread that runs a job whenever its deadline comes or it is woken. Waking is a write to a pipe,
-// which takes no lock and never waits.
-class JobThread {
-public:
-    JobThread() {
-        if (::pipe(pipe_.data()) != 0)
-            throw std::system_error(errno, std::generic_category(), "pipe");
-        for (const int end : pipe_) {
-            ::fcntl(end, F_SETFL, O_NONBLOCK);
-            ::fcntl(end, F_SETFD, FD_CLOEXEC);
-        }
-    }
-    ~JobThread() {
-        for (const int end : pipe_) ::close(end);
-    }
-    JobThread(const JobThread&) = delete;
-    JobThread& operator=(const JobThread&) = delete;
-
-    void start(std::function<Time(Time)> job) {
-        thread_ = std::thread([this, job = std::move(job)] {
-            while (!stopping_) sleep_until(job(Clock::now()));
-        });
-    }
-    void wake() const { [[maybe_unused]] const auto written = ::write(pipe_[1], "", 1); }
-    // False if it was not running.
-    bool stop() {
-        if (!thread_.joinable()) return false;
-        stopping_ = true;
-        wake();
-        thread_.join();
-        return true;
-    }
-
-private:
-    void sleep_until(Time deadline) const {
-        const Time now = Clock::now();
-        if (deadline <= now) return;
-        const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - now);
-        pollfd readable{pipe_[0], POLLIN, 0};
-        if (::poll(&readable, 1, deadline == never ? -1 : static_cast<int>(left.count())) <= 0)
-            return;
-        std::array<char, 256> wakes{};
-        [[maybe_unused]] const auto count = ::read(pipe_[0], wakes.data(), wakes.size());
-    }
-
-    std::array<int, 2> pipe_{};
-    std::atomic<bool> stopping_{false};
-    std::thread thread_;
-};
 
 void lift_process_limits() {
     // Each room keeps a file open.

@@ -34,9 +34,9 @@ JournalWriter::JournalWriter(Disk& disk, Housekeeper& housekeeper, Retention ret
 }
 
 Recovered JournalWriter::recover(const Games& games) {
-    Recovered recovered = recover_rooms(context_.bench.disk, context_.housekeeper.feed(), games,
-                                        context_.warn, context_.inherited);
-    for (Commit& commit : std::exchange(context_.inherited.unfinished, {})) {
+    Recovered recovered = recover_rooms(context_.buffers.disk, context_.housekeeper.feed(), games,
+                                        context_.warn, context_.existing);
+    for (Commit& commit : std::exchange(context_.existing.unfinished, {})) {
         context_.housekeeper.commit(std::move(commit), never);
     }
     return recovered;
@@ -69,7 +69,7 @@ void JournalWriter::probe_disk(Time now) {
     constexpr std::size_t probe_bytes = 64 << 10;
     next_probe_ = now + 1s;
     if (std::ranges::any_of(recorders_, &RoomRecorder::in_gap)) return;
-    Disk& disk = context_.bench.disk;
+    Disk& disk = context_.buffers.disk;
     const std::string path = std::string{ledger_folder} + "/probe.tmp";
     try {
         disk.remove(path);
@@ -90,9 +90,9 @@ Duration JournalWriter::lag(Time now) const {
 }
 
 void JournalWriter::admit_arrivals() {
-    for (std::shared_ptr<RoomBuffer>& buffer : intake_.take_arrivals()) {
+    intake_.take_arrivals([&](std::shared_ptr<RoomBuffer>& buffer) {
         recorders_.emplace_back(context_, std::move(buffer));
-    }
+    });
 }
 
 // A join or a result does not wait for the next round of writes.
@@ -135,13 +135,13 @@ void JournalWriter::write_all(Time now) {
             recorder.request_sync();
         }
     }
-    const std::uint64_t bytes = context_.bench.stats.bytes_written.get();
+    const std::uint64_t bytes = context_.buffers.stats.bytes_written.get();
     context_.housekeeper.note_change(bytes - std::exchange(bytes_noted_, bytes));
 }
 
 void JournalWriter::note_slowness(Time now) {
     if (health_.written_up_to.load() == never) health_.written_up_to = now;
-    if (lag(now) > slow_lag && !health_.writes_fail) context_.bench.stats.slow_writes.add();
+    if (lag(now) > slow_lag && !health_.writes_fail) context_.buffers.stats.slow_writes.add();
     watch(now);
 }
 
@@ -173,17 +173,17 @@ void JournalWriter::hand_over(std::uint64_t room_id, Redirect redirect, std::str
 
 void JournalWriter::forget(std::string room, Done done) {
     auto step = [this, room = std::move(room)](Time /*now*/) {
-        const auto found = context_.inherited.ledgers.find(room);
-        if (found == context_.inherited.ledgers.end()) return true;
+        const auto found = context_.existing.ledgers.find(room);
+        if (found == context_.existing.ledgers.end()) return true;
         const std::string& newest = found->second.back();
         const auto name = parse_ledger_path(newest);
         if (!name || name->state != LedgerState::moved) return true;
         // Oldest first: without the newest, an older one would bring the room back.
         for (const std::string& path : found->second) {
-            context_.bench.disk.sync(ledger_folder);
-            context_.bench.disk.remove(path);
+            context_.buffers.disk.sync(ledger_folder);
+            context_.buffers.disk.remove(path);
         }
-        context_.inherited.ledgers.erase(found);
+        context_.existing.ledgers.erase(found);
         return true;
     };
     enqueue({std::move(step), std::move(done)});
@@ -194,13 +194,13 @@ void JournalWriter::stage(RoomImage image, std::string note, Done done) {
         const RoomSpec& spec = image.spec;
         discard_staged(spec.id);
         const EventBacklog no_events{.untold = {}, .mark = {image.tick}};
-        PartWriter part{context_.bench,      context_.new_stem(spec.name),
+        PartWriter part{context_.buffers,    context_.new_stem(spec.name),
                         LedgerState::staged, image,
                         no_events,           note};
-        context_.inherited.staged[spec.id] = {spec.name, part.stem()};
+        context_.existing.staged[spec.id] = {spec.name, part.stem()};
         part.add_end(RecordingEnd::continued);
         part.flush();
-        for (const std::string& path : part.paths_to_commit()) context_.bench.disk.sync(path);
+        for (const std::string& path : part.paths_to_commit()) context_.buffers.disk.sync(path);
         return true;
     };
     enqueue({std::move(step), std::move(done)});
@@ -208,16 +208,16 @@ void JournalWriter::stage(RoomImage image, std::string note, Done done) {
 
 void JournalWriter::commit(std::uint64_t room_id, Done done) {
     auto step = [this, room_id](Time /*now*/) {
-        const auto staged = context_.inherited.staged.find(room_id);
-        if (staged == context_.inherited.staged.end()) {
+        const auto staged = context_.existing.staged.find(room_id);
+        if (staged == context_.existing.staged.end()) {
             throw std::runtime_error("no such room is staged");
         }
         const auto [room, stem] = staged->second;
         const std::string path = ledger_path(stem, LedgerState::room);
-        context_.bench.disk.rename(ledger_path(stem, LedgerState::staged), path);
-        context_.inherited.staged.erase(staged);
-        context_.inherited.ledgers[room].push_back(path);
-        context_.bench.disk.sync(ledger_folder);
+        context_.buffers.disk.rename(ledger_path(stem, LedgerState::staged), path);
+        context_.existing.staged.erase(staged);
+        context_.existing.ledgers[room].push_back(path);
+        context_.buffers.disk.sync(ledger_folder);
         return true;
     };
     enqueue({std::move(step), std::move(done)});
@@ -232,9 +232,9 @@ void JournalWriter::abort(std::uint64_t room_id, Done done) {
 }
 
 void JournalWriter::discard_staged(std::uint64_t room_id) {
-    const auto staged = context_.inherited.staged.extract(room_id);
+    const auto staged = context_.existing.staged.extract(room_id);
     if (!staged) return;
-    Disk& disk = context_.bench.disk;
+    Disk& disk = context_.buffers.disk;
     disk.remove(ledger_path(staged.mapped().stem, LedgerState::staged));
     disk.remove(recording_path(staged.mapped().stem));
     disk.sync(ledger_folder);

@@ -2,7 +2,6 @@
 
 #include <poll.h>
 #include <spdlog/spdlog.h>
-#include <sys/eventfd.h>
 #include <sys/signalfd.h>
 
 #include <csignal>
@@ -30,12 +29,13 @@ void give_up_stopping(int /*signal*/) {
 
 }  // namespace
 
-StopDeadline::StopDeadline(const StopSignals& stop_signals) : started_(::eventfd(0, EFD_CLOEXEC)) {
+StopDeadline::StopDeadline(const StopSignals& stop_signals) {
     std::signal(SIGALRM, give_up_stopping);
     signals_ = Descriptor{::signalfd(-1, &stop_signals.set(), SFD_CLOEXEC)};
     // It only looks, and leaves the signal for StopSignals::wait.
     thread_ = std::thread{[this] {
-        std::array<pollfd, 2> watched{{{signals_.get(), POLLIN, 0}, {started_.get(), POLLIN, 0}}};
+        std::array<pollfd, 2> watched{
+            {{signals_.get(), POLLIN, 0}, {started_.native_handle(), POLLIN, 0}}};
         while (::poll(watched.data(), watched.size(), -1) < 0 && errno == EINTR) {
         }
         if (watched[0].revents != 0) begin();
@@ -47,7 +47,7 @@ StopDeadline::~StopDeadline() {
 }
 
 void StopDeadline::started() {
-    ::eventfd_write(started_.get(), 1);
+    started_.ring();
     thread_.join();
     ::alarm(0);
 }

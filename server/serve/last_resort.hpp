@@ -6,6 +6,7 @@
 #include <chrono>
 #include <thread>
 
+#include "base/bell.hpp"
 #include "base/cli/stop_signals.hpp"
 #include "net/descriptor.hpp"
 #include "server/rooms/room_image.hpp"
@@ -29,7 +30,7 @@ public:
 
 private:
     Descriptor signals_;
-    Descriptor started_;
+    Bell started_;
     std::thread thread_;
 };
 

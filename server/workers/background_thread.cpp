@@ -32,13 +32,17 @@ private:
 BackgroundThread::BackgroundThread(std::size_t workers, Duties duties)
     : duties_(std::move(duties)) {
     for (std::size_t i = 0; i < workers; ++i) inboxes_.push_back(std::make_unique<Inbox>(*this));
-    thread_ = std::thread([this] { run(); });
+    thread_.start([this](Time /*now*/) {
+        rung_.exchange(false);
+        if (levels_wanted_.exchange(false)) duties_.refresh_levels();
+        deliver();
+        return never;
+    });
 }
 
 BackgroundThread::~BackgroundThread() {
-    closing_ = true;
-    ring();
-    thread_.join();
+    thread_.stop();
+    deliver();
 }
 
 RoomObserver& BackgroundThread::observer(std::size_t worker) {
@@ -50,17 +54,11 @@ void BackgroundThread::request_levels() {
 }
 
 void BackgroundThread::ring() {
-    if (rung_.exchange(1) == 0) rung_.notify_one();
+    if (!rung_.exchange(true)) thread_.wake();
 }
 
-void BackgroundThread::run() {
-    for (bool last_round = false; !last_round;) {
-        rung_.wait(0);
-        rung_.exchange(0);
-        last_round = closing_;
-        if (levels_wanted_.exchange(false) && !last_round) duties_.refresh_levels();
-        for (const auto& inbox : inboxes_) inbox->deliver();
-    }
+void BackgroundThread::deliver() {
+    for (const auto& inbox : inboxes_) inbox->deliver();
 }
 
 }  // namespace tickline

@@ -3,9 +3,9 @@
 #include <atomic>
 #include <functional>
 #include <memory>
-#include <thread>
 #include <vector>
 
+#include "base/job_thread.hpp"
 #include "server/rooms/observer.hpp"
 
 namespace tickline {
@@ -34,15 +34,14 @@ private:
     class Inbox;
 
     void ring();
-    void run();
+    void deliver();
 
     Duties duties_;
     std::vector<std::unique_ptr<Inbox>> inboxes_;
-    std::atomic<std::uint32_t> rung_{0};
+    std::atomic<bool> rung_{false};
     std::atomic<bool> levels_wanted_{false};
-    std::atomic<bool> closing_{false};
     std::atomic<std::uint64_t> dropped_events_{0};
-    std::thread thread_;
+    JobThread thread_;
 };
 
 }  // namespace tickline

@@ -1,26 +1,24 @@
 #include "server/workers/worker_loop.hpp"
 
-#include <array>
 #include <cstddef>
 #include <memory_resource>
 #include <utility>  // Before Asio, which forgets it in Boost 1.74.
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/local/connect_pair.hpp>
-#include <boost/asio/local/stream_protocol.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/steady_timer.hpp>
+
+#include "base/bell.hpp"
 
 namespace tickline {
 
 class WorkerLoop::Reactor {
 public:
-    explicit Reactor(int socket) : socket_handle_(socket) {
-        boost::asio::local::connect_pair(bell_, bell_pull_);
-        bell_.non_blocking(true);
-        bell_pull_.non_blocking(true);
+    explicit Reactor(int socket) : socket_handle_(socket) {}
+    ~Reactor() {
+        socket_.release();
+        bell_handle_.release();
     }
-    ~Reactor() { socket_.release(); }
     Reactor(const Reactor&) = delete;
     Reactor& operator=(const Reactor&) = delete;
 
@@ -31,9 +29,7 @@ public:
         context_.run();
     }
 
-    // Past Asio, whose objects belong to the worker's thread. If it fails the bell is full, and so
-    // is ringing already.
-    void ring() { ::send(bell_pull_.native_handle(), "!", 1, 0); }
+    void ring() { bell_.ring(); }
 
 private:
     // Asio's own cache keeps too few operations for three kinds of wait, and would allocate.
@@ -50,7 +46,8 @@ private:
     };
 
     void await_bell() {
-        bell_.async_read_some(boost::asio::buffer(rings_), Wake{this, &Reactor::on_bell});
+        bell_handle_.async_read_some(boost::asio::buffer(&rings_, sizeof rings_),
+                                     Wake{this, &Reactor::on_bell});
     }
 
     void on_bell() {
@@ -99,9 +96,9 @@ private:
     boost::asio::io_context context_{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE};  // One thread: no locks.
     boost::asio::steady_timer timer_{context_};
     boost::asio::posix::stream_descriptor socket_{context_};
-    boost::asio::local::stream_protocol::socket bell_{context_};
-    boost::asio::local::stream_protocol::socket bell_pull_{context_};
-    std::array<char, 256> rings_{};
+    Bell bell_;
+    boost::asio::posix::stream_descriptor bell_handle_{context_, bell_.native_handle()};
+    std::uint64_t rings_ = 0;
     Turn turn_;
     int socket_handle_;
     Time timer_set_for_ = never;

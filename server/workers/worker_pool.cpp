@@ -4,9 +4,9 @@
 #include <thread>
 #include <utility>
 
+#include "base/mailbox.hpp"
 #include "protocol/channel/acceptor.hpp"
 #include "server/workers/drain_pace.hpp"
-#include "server/workers/mailbox.hpp"
 #include "server/workers/worker_loop.hpp"
 #include "tickline/expect.hpp"
 
@@ -14,6 +14,8 @@ namespace tickline {
 
 class WorkerPool::Worker {
 public:
+    using Work = std::function<void(Time now)>;
+
     explicit Worker(std::unique_ptr<ServerSocket> socket)
         : socket_(std::move(socket)),
           pace_(socket_->receive_buffer_bytes()),
@@ -27,7 +29,7 @@ public:
         thread_ = std::thread{[this] { loop_.run([this] { return turn(); }); }};
     }
 
-    void post(WorkMailbox::Work work) {
+    void post(Work work) {
         if (mailbox_.push(std::move(work))) loop_.ring();
     }
 
@@ -67,7 +69,7 @@ private:
         const bool drained = drain();
         const Time now = clock();
         acceptor_->advance(now);
-        mailbox_.take_all([now](const WorkMailbox::Work& work) { work(now); });
+        mailbox_.take_all([now](const Work& work) { work(now); });
         const Time service_deadline = service_->advance(now);
         socket_->flush();
 
@@ -100,7 +102,7 @@ private:
     std::unique_ptr<ServerSocket> socket_;
     DrainPace pace_;
     WorkerLoop loop_;
-    WorkMailbox mailbox_;
+    Mailbox<Work> mailbox_;
     Service* service_ = nullptr;
     std::unique_ptr<Acceptor> acceptor_;
     Time stops_at_ = never;

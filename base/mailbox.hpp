@@ -1,30 +1,26 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <memory>
 #include <utility>
 
-#include "base/time.hpp"
-
 namespace tickline {
 
-// Work from any thread for one, without a lock: senders push on a stack, and the owner takes the
+// Items from any thread for one, without a lock: senders push on a stack, and the owner takes the
 // whole stack at once.
-class WorkMailbox {
+template <class Item>
+class Mailbox {
 public:
-    using Work = std::function<void(Time now)>;
-
-    WorkMailbox() = default;
-    ~WorkMailbox() {
-        take_all([](const Work&) {});
+    Mailbox() = default;
+    ~Mailbox() {
+        take_all([](const Item&) {});
     }
-    WorkMailbox(const WorkMailbox&) = delete;
-    WorkMailbox& operator=(const WorkMailbox&) = delete;
+    Mailbox(const Mailbox&) = delete;
+    Mailbox& operator=(const Mailbox&) = delete;
 
     // True if it was empty, so that the owner has to be woken.
-    bool push(Work work) {
-        auto* letter = new Letter{std::move(work), nullptr};
+    bool push(Item item) {
+        auto* letter = new Letter{std::move(item), nullptr};
         Letter* before = newest_.load();
         do {
             letter->next = before;
@@ -32,7 +28,7 @@ public:
         return before == nullptr;
     }
 
-    // Oldest first. Work that is pushed meanwhile waits for the next call.
+    // Oldest first. What is pushed meanwhile waits for the next call.
     template <class Visit>
     void take_all(Visit visit) {
         if (newest_.load() == nullptr) return;
@@ -43,13 +39,13 @@ public:
         }
         while (oldest != nullptr) {
             const std::unique_ptr<Letter> letter{std::exchange(oldest, oldest->next)};
-            visit(letter->work);
+            visit(letter->item);
         }
     }
 
 private:
     struct Letter {
-        Work work;
+        Item item;
         Letter* next;
     };
 
