@@ -73,6 +73,8 @@ Time Housekeeper::run(Time now) {
             sync_all(paths);
         } catch (const std::system_error& error) {
             complain(error, now);
+            health_.commits_fail = true;
+            commit({.sync = paths}, now);
         }
     } else {
         const bool all_done = commits_.empty() && under_way_.empty();
@@ -120,13 +122,27 @@ void Housekeeper::perform(const std::vector<Commit>& commits) {
 void Housekeeper::sync_all(const std::vector<std::string>& paths) {
     for (const std::string& path : paths) {
         try {
+            if (refused_.contains(path)) write_again(path);
             disk_.sync(path);
+            refused_.erase(path);
         } catch (const std::system_error& error) {
-            if (error.code() != std::errc::no_such_file_or_directory) throw;
+            if (error.code() != std::errc::no_such_file_or_directory) {
+                if (path.ends_with(".tlr") || parse_ledger_path(path)) refused_.insert(path);
+                throw;
+            }
+            refused_.erase(path);
             // Its room has closed or moved meanwhile, and that is what has to last.
             if (!disk_.list(ledger_folder).empty()) disk_.sync(ledger_folder);
         }
     }
+}
+
+// Linux takes what a failed sync has not written for clean, so a second one would only pretend.
+void Housekeeper::write_again(const std::string& path) {
+    const std::unique_ptr<File> file = disk_.open(path, Disk::Access::write);
+    std::vector<std::uint8_t> bytes(file->size());
+    file->read(0, bytes);
+    file->write(0, bytes);
 }
 
 void Housekeeper::sweep(Time now) {

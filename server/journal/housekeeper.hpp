@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <mutex>
+#include <set>
 
 #include "server/journal/feed.hpp"
 #include "server/journal/health.hpp"
@@ -48,6 +49,7 @@ public:
 private:
     void perform(const std::vector<Commit>& commits);
     void sync_all(const std::vector<std::string>& paths);
+    void write_again(const std::string& path);
     void sweep(Time now);
     void complain(const std::exception& error, Time now);
 
@@ -59,6 +61,7 @@ private:
     Feed feed_;
     JournalHealth health_;
     std::vector<Commit> under_way_;
+    std::set<std::string> refused_;  // Files whose last sync has failed.
     Time next_retry_ = Time::min();
     Time next_complaint_ = Time::min();
     Time next_expiry_ = Time::min();

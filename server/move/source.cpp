@@ -18,10 +18,11 @@ bool is_loopback(std::string_view address) {
            address.starts_with("localhost:");
 }
 
-// A server that listens on every address names only its port. If it is on this machine, its
-// players reach it as they reach this server: by its public name, or by whichever each has used.
+// A server that listens on every address names only its port. If it is on this machine, it has this
+// server's public name. Failing that, clients take loopback for the host that they have come by.
 std::string host_for_players(const std::string& target, const std::string& self) {
-    const std::string& known = is_loopback(target) && !is_loopback(self) ? self : target;
+    const bool has_public_name = !self.starts_with(':') && !is_loopback(self);
+    const std::string& known = is_loopback(target) && has_public_name ? self : target;
     return known.substr(0, known.rfind(':'));
 }
 
@@ -32,16 +33,16 @@ std::string stranding(const std::string& address) {
         address);
 }
 
-bool would_strand_players(const Room& room, const std::string& address) {
-    return is_loopback(address) && std::ranges::any_of(room.players(), [](const auto& player) {
-               return player->session != nullptr && !player->session->link->peer().ip.is_loopback();
-           });
+bool has_remote_players(const Room& room) {
+    return std::ranges::any_of(room.players(), [](const auto& player) {
+        return player->session != nullptr && !player->session->link->peer().ip.is_loopback();
+    });
 }
 
-RoomImage freeze_for(const std::string& address, RoomService& service, const std::string& name,
-                     Time now) {
+RoomImage freeze_for(const std::string& address, bool loopback_only, RoomService& service,
+                     const std::string& name, Time now) {
     const Room* room = service.room(name);
-    if (room != nullptr && would_strand_players(*room, address)) {
+    if (room != nullptr && loopback_only && has_remote_players(*room)) {
         throw std::runtime_error(stranding(address) + " The room stays here.");
     }
     std::optional<RoomImage> image = service.freeze(name, now);
@@ -183,6 +184,7 @@ void MoveSource::on_welcome(StreamId stream, Outgoing& outgoing, Bytes body, Tim
     if (!get.ok() || welcome.address.empty())
         throw MoveStream::Fault{"has sent a malformed welcome"};
     if (welcome.process == context_.self.process) throw MoveStream::Fault{"is this very server"};
+    outgoing.loopback_only = is_loopback(welcome.address);
     if (welcome.address.starts_with(':')) {
         welcome.address.insert(0, host_for_players(outgoing.target, context_.self.address));
     }
@@ -192,7 +194,7 @@ void MoveSource::on_welcome(StreamId stream, Outgoing& outgoing, Bytes body, Tim
     if (!outgoing.report) return deliver(stream, outgoing, now);
     if (!outgoing.room) {
         // A drain sends every newcomer there, from wherever it comes.
-        if (is_loopback(outgoing.there.address) && !is_loopback(context_.self.address)) {
+        if (outgoing.loopback_only && !is_loopback(context_.self.address)) {
             return fail(stream, stranding(outgoing.there.address), now);
         }
         outgoing.phase = Phase::probing;
@@ -212,8 +214,9 @@ void MoveSource::freeze(StreamId stream, Outgoing& outgoing) {
     const auto clients = std::make_shared<std::size_t>();
     context_.environment.in_room(
         room,
-        [=, address = outgoing.there.address](RoomService& service, Time now) {
-            *image = freeze_for(address, service, room, now);
+        [=, address = outgoing.there.address, loopback_only = outgoing.loopback_only](
+            RoomService& service, Time now) {
+            *image = freeze_for(address, loopback_only, service, room, now);
             *clients = image->seats.size() + service.room(room)->spectators();
         },
         [this, stream, &outgoing, image, clients](const std::string& error, Time now) {

@@ -51,6 +51,7 @@ private:
         Report report = {};  // Empty for a delivery of verdicts.
         std::optional<std::string> room = {};
         Phase phase = Phase::greeting;
+        bool loopback_only = false;  // The target takes no player from another machine.
         Redirect there = {};
         MoveId move = 0;
         std::uint64_t room_id = 0;

@@ -24,7 +24,8 @@ struct Bans {
             return found != terms.end() && now < found->second.until ? &found->second : nullptr;
         };
         const Term* term = in_force(subjects, subject);
-        return term != nullptr ? term : in_force(sources, ip.source());
+        // Where a recovered player is from is unknown until it is back.
+        return term != nullptr || ip == Ip{} ? term : in_force(sources, ip.source());
     }
 };
 

@@ -82,17 +82,17 @@ std::vector<std::size_t> character_ends(std::string_view text) {
 
 std::optional<std::string> fault_in_name(std::string_view what, std::string_view name,
                                          NameLimit limit) {
+    if (name.size() > limit.bytes) {
+        return fmt::format("The {} is {} bytes long; the limit is {}.", what, name.size(),
+                           limit.bytes);
+    }
     if (!is_plain_text(name)) {
         return fmt::format("The {} has to be UTF-8 without control characters.", what);
     }
-    const std::string shown = tidy_name(name);
-    if (const std::size_t length = character_ends(shown).size(); length > limit.characters) {
+    const std::size_t length = character_ends(tidy_name(name)).size();
+    if (length > limit.characters) {
         return fmt::format("The {} has {} characters; the limit is {}.", what, length,
                            limit.characters);
-    }
-    if (shown.size() > limit.bytes) {
-        return fmt::format("The {} is {} bytes long; the limit is {}.", what, shown.size(),
-                           limit.bytes);
     }
     return std::nullopt;
 }

@@ -14,11 +14,13 @@ class PasswordPace {
 public:
     static constexpr int free_tries = 3;
     static constexpr Duration interval = std::chrono::seconds{2};
+    static constexpr int max_waiting = 8;  // Of one address, so that its turn comes in good time.
     static constexpr std::size_t max_sources = 1024;
 
-    [[nodiscard]] bool may_try(const Ip& ip, Time now) const {
+    [[nodiscard]] Time next_try(const Ip& ip) const {
         const auto found = forgiven_at_.find(ip.source());
-        return found == forgiven_at_.end() || found->second <= now + ((free_tries - 1) * interval);
+        return found != forgiven_at_.end() ? found->second - ((free_tries - 1) * interval)
+                                           : Time::min();
     }
 
     void note_wrong(const Ip& ip, Time now) {

@@ -98,7 +98,11 @@ bool RoomService::run_tick(HostedRoom& room, Time now) {
     if (!room.players().empty()) {
         room.wait_for_players_until = {};
         room.empty_since.reset();
-        room.maker_claim = {};
+    }
+    if (!room.spec().password || !(room.players().empty() || room.abandoned())) {
+        room.maker_claim.reset();
+    } else if (room.maker && !room.maker_claim) {
+        room.maker_claim.emplace(occupancy_->clients_from(*room.maker));
     }
     std::optional<CloseNotice> notice = reason_to_close(room, room.rounds() != rounds_before, now);
     if (failure) {
@@ -116,10 +120,7 @@ void RoomService::name_running(const RoomSpec* room) const {
 bool RoomService::is_kept_empty(HostedRoom& room, Time now) const {
     if (now < room.wait_for_players_until) return true;
     if (!room.spec().password || !settings_.create_on_join || !room.stored()) return false;
-    if (!room.empty_since) {
-        room.empty_since = now;
-        if (room.maker) room.maker_claim = Claim{occupancy_->clients_from(*room.maker)};
-    }
+    if (!room.empty_since) room.empty_since = now;
     return now < *room.empty_since + settings_.keep_locked_room;
 }
 
@@ -127,7 +128,9 @@ std::optional<CloseNotice> RoomService::reason_to_close(HostedRoom& room, bool r
                                                         Time now) const {
     if (room.over()) return CloseNotice{wire::CloseReason::room_closed, "The game is over."};
     const bool drains = drain_deadline_ && *drain_deadline_ != never;
-    if (room.players().empty() ? drains || !is_kept_empty(room, now) : drains && room.abandoned()) {
+    const bool unused =
+        room.players().empty() ? drains || !is_kept_empty(room, now) : drains && room.abandoned();
+    if (unused && now >= room.newcomer_due_until) {
         return CloseNotice{wire::CloseReason::room_closed, "No player is in the room."};
     }
     if (drains && (round_ended || now >= *drain_deadline_)) {

@@ -118,9 +118,11 @@ private:
 
         const Schedule::Slice* slice = nullptr;
         Time wait_for_players_until{};
+        Time newcomer_due_until{};        // For whom a player has made way.
         std::optional<Time> empty_since;  // Not of a room that nobody has joined yet.
         std::optional<Ip> maker;
-        Claim maker_claim;  // While it is kept empty, so that one address cannot keep them all.
+        // While it is locked and unused, so that one address cannot hold every room.
+        std::optional<Claim> maker_claim;
         PasswordPace password_pace;
         bool frozen = false;
     };
@@ -137,13 +139,15 @@ private:
     void join_new_room(Session& session, bool levels_are_fresh, Time now);
     void join_room(Session& session, HostedRoom& room, Time now);
     [[nodiscard]] bool passes_lock(Session& session, HostedRoom& room, Time now);
+    void await_password_turn(Session& session, Time turn);
     void seat_player(Session& session, HostedRoom& room, Time now);
     void make_way(Session& session, HostedRoom& room, Player& leaver, const CloseNotice& notice,
                   Time now);
     [[nodiscard]] std::optional<Claim> claim_place(Session& session);
     void wait(Session& session, std::size_t limit);
     [[nodiscard]] std::optional<CloseNotice> check_storage(Time now) const;
-    [[nodiscard]] std::optional<CloseNotice> check_new_room(std::string_view name) const;
+    [[nodiscard]] std::optional<CloseNotice> check_new_room(std::string_view name,
+                                                            bool replaces = false) const;
     [[nodiscard]] std::optional<Claim> claim_room();
     [[nodiscard]] const Redirect* forwarding_for(std::string_view room, Time now) const;
     void refuse(Session& session, const CloseNotice& notice);

@@ -92,6 +92,9 @@ std::optional<CloseNotice> RoomService::check_token(JoinRequest& request) const 
 void RoomService::process_join(Session& session, bool levels_are_fresh, Time now) {
     const JoinRequest& request = session.request;
     if (stopped_) return refuse(session, *stopped_);
+    const Bans::Term* ban = bans_->find(request.subject, session.link->peer().ip, now);
+    if (ban != nullptr && request.ticket.empty())
+        return refuse(session, {Reason::denied, ban->reason});
     HostedRoom* room = find(request.room);
     if (room != nullptr ? room->frozen : reserved_.contains(name_key(request.room))) {
         return wait(session, max_waiting_joins);
@@ -100,9 +103,6 @@ void RoomService::process_join(Session& session, bool levels_are_fresh, Time now
         return refuse(session, moved_to(*redirect));
     }
     if (!request.ticket.empty()) return resume(session, room, now);
-    if (const Bans::Term* ban = bans_->find(request.subject, session.link->peer().ip, now)) {
-        return refuse(session, {Reason::denied, ban->reason});
-    }
     if (const auto refusal = request.spectator ? std::nullopt : check_storage(now)) {
         return refuse(session, *refusal);
     }
@@ -171,9 +171,8 @@ bool RoomService::passes_lock(Session& session, HostedRoom& room, Time now) {
                          "join it. Leave the password out, or pick another name."});
     } else if (password.empty()) {
         refuse(session, {Reason::denied, "This room needs a password."});
-    } else if (!room.password_pace.may_try(ip, now)) {
-        joins_await_tick_ = true;
-        wait(session, max_waiting_joins / 2);  // Guesses leave room for other joins.
+    } else if (const Time turn = room.password_pace.next_try(ip); now < turn) {
+        await_password_turn(session, turn);
     } else if (password_matches(*verifier, password)) {
         return true;
     } else {
@@ -181,6 +180,23 @@ bool RoomService::passes_lock(Session& session, HostedRoom& room, Time now) {
         refuse(session, {Reason::denied, "The password is wrong."});
     }
     return false;
+}
+
+void RoomService::await_password_turn(Session& session, Time turn) {
+    if (!std::exchange(session.next_password_try, turn)) {
+        const Ip source = session.link->peer().ip.source();
+        const auto ahead = std::ranges::count_if(waiting_, [&](const Session* other) {
+            return other->next_password_try && other->link->peer().ip.source() == source;
+        });
+        if (ahead >= PasswordPace::max_waiting) {
+            return refuse(
+                session,
+                {Reason::server_full,
+                 "Too many wrong passwords have come from your address. Try again shortly."});
+        }
+    }
+    joins_await_tick_ = true;
+    wait(session, max_waiting_joins / 2);  // Guesses leave room for other joins.
 }
 
 void RoomService::seat_player(Session& session, HostedRoom& room, Time now) {
@@ -242,7 +258,7 @@ void RoomService::make_way(Session& session, HostedRoom& room, Player& leaver,
                            const CloseNotice& notice, Time now) {
     if (waiting_.size() < max_waiting_joins) {
         room.dismiss(leaver, notice);
-        room.wait_for_players_until = now + std::chrono::seconds{1};
+        room.newcomer_due_until = now + std::chrono::seconds{1};
         session.has_place = true;
         joins_await_tick_ = true;
     }
@@ -266,14 +282,14 @@ std::optional<CloseNotice> RoomService::check_storage(Time now) const {
                        "The server cannot store matches just now, so it takes nobody new."};
 }
 
-std::optional<CloseNotice> RoomService::check_new_room(std::string_view name) const {
+std::optional<CloseNotice> RoomService::check_new_room(std::string_view name, bool replaces) const {
     if (stopped_) return stopped_;
     if (auto fault = fault_in_name("room name", name, room_name_limit)) {
         return CloseNotice{Reason::bad_request, *fault};
     }
     const std::string key = name_key(name);
     if (key.empty()) return CloseNotice{Reason::bad_request, "The room needs a name."};
-    if (rooms_.contains(key) || reserved_.contains(key)) {
+    if ((rooms_.contains(key) && !replaces) || reserved_.contains(key)) {
         return CloseNotice{Reason::other, "A room of that name exists already."};
     }
     if (draining()) return CloseNotice{Reason::draining, "The server is not taking new rooms."};
@@ -293,12 +309,11 @@ std::optional<Claim> RoomService::claim_room() {
 }
 
 std::optional<CloseNotice> RoomService::create_room(const RoomOrder& order, Time now) {
-    // Only the operator gets here while there is such a room.
-    if (HostedRoom* kept = find(order.name);
-        kept != nullptr && kept->empty_since && kept->players().empty() && !kept->frozen) {
-        end_room(*kept, RoomEnd::closed, {Reason::room_closed, "No player is in the room."});
-    }
-    if (auto refusal = check_new_room(order.name)) return refusal;
+    // Only the operator gets here while a room of the name is kept empty.
+    HostedRoom* kept = find(order.name);
+    if (kept != nullptr && (!kept->empty_since || !kept->players().empty() || kept->frozen))
+        kept = nullptr;
+    if (auto refusal = check_new_room(order.name, kept != nullptr)) return refusal;
     if (auto refusal = check_storage(now)) return refusal;
     const LevelSet& levels = *context_.levels;
     RoomImage image;
@@ -308,6 +323,8 @@ std::optional<CloseNotice> RoomService::create_room(const RoomOrder& order, Time
         return CloseNotice{Reason::no_such_level,
                            "The server has no such level. It has " + some_names_of(levels) + "."};
     }
+    if (kept != nullptr)
+        end_room(*kept, RoomEnd::closed, {Reason::room_closed, "No player is in the room."});
     std::optional<Claim> claim = claim_room();
     if (!claim) {
         return CloseNotice{Reason::server_full, "The server is full: it cannot hold another room."};
@@ -357,7 +374,11 @@ void RoomService::set_levels(std::shared_ptr<const LevelSet> levels, Time now) {
 
 void RoomService::retry_waiting_joins(bool levels_are_fresh, Time now) {
     for (Session* session : std::exchange(waiting_, {})) {
-        process_join(*session, levels_are_fresh, now);
+        if (!stopped_ && session->next_password_try > now) {
+            await_password_turn(*session, *session->next_password_try);
+        } else {
+            process_join(*session, levels_are_fresh, now);
+        }
     }
 }
 

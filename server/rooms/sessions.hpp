@@ -32,7 +32,8 @@ struct Session {
     JoinRequest request;
     Claim address_claim;
     Claim spectator_claim;
-    bool has_place = false;  // That of a player who has been sent away for it.
+    std::optional<Time> next_password_try;  // While it waits for that.
+    bool has_place = false;                 // That of a player who has been sent away for it.
 
     void prefetch() const { tickline::prefetch(this, sizeof(Session) - sizeof(JoinRequest)); }
     void prepare_to_send() const {

@@ -40,6 +40,7 @@ public:
         node_->bytes.resize(std::max(size(), offset + count));
         std::ranges::copy(bytes.first(count), std::span(node_->bytes).subspan(offset).begin());
         node_->modified = disk_.clock;
+        if (offset <= node_->lost_from && offset + count == size()) node_->lost_from = unlimited;
         if (count < bytes.size()) fail_with(std::errc::no_space_on_device, "write");
     }
     void truncate(std::uint64_t size) override {
@@ -89,7 +90,11 @@ void FakeDisk::sync(const std::string& path) {
     change();
     if (path == "." || path.find('.') == std::string::npos) return sync_folder(path);
     const std::shared_ptr<Node> node = find(path);
-    node->synced = node->bytes.size();
+    if (syncs_fail) {
+        node->lost_from = std::min(node->lost_from, node->synced);
+        fail_with(std::errc::io_error, "sync");
+    }
+    node->synced = std::min(node->bytes.size(), node->lost_from);
 }
 
 void FakeDisk::sync_folder(const std::string& folder) {

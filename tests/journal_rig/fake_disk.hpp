@@ -36,6 +36,8 @@ public:
     [[nodiscard]] std::uint64_t used() const;
 
     std::uint64_t capacity = unlimited;  // A write past it is torn, and fails.
+    bool syncs_fail =
+        false;  // As on Linux, no later sync then saves those bytes unless they are written again.
     std::int64_t clock = 1'800'000'000;
     std::uint64_t bytes_read = 0;
     std::uint64_t writes = 0;
@@ -45,6 +47,7 @@ private:
         std::vector<std::uint8_t> bytes;
         std::size_t synced = 0;
         std::int64_t modified = 0;
+        std::uint64_t lost_from = unlimited;
     };
     using Files = std::map<std::string, std::shared_ptr<Node>>;
     class OpenFile;

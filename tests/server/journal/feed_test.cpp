@@ -77,6 +77,26 @@ TEST_CASE("whatever befalls the server, what the feed has told is final and noth
     CHECK(disk.paths(".closed").empty());
 }
 
+TEST_CASE("a failed sync counts as trouble, and the next one is not taken on trust") {
+    FakeDisk disk{GENERATE(range(0U, 5U))};
+    DriftServer server{disk};
+    DriftRoom& room = server.open("a", 1);
+    room.reports = true;
+    server.run(second);
+    disk.syncs_fail = true;
+    server.run(6 * second);
+    CHECK(server.store.writer.journal().failing(server.now));
+    room.join(1, "late");
+    server.run(second);
+    CHECK(events_of(server).size() == 1);
+    disk.syncs_fail = false;
+    server.run(2 * second);
+    CHECK_FALSE(server.store.writer.journal().failing(server.now));
+    REQUIRE(events_of(server).size() == 2);
+    disk.cut_power();
+    CHECK(DriftServer{disk}.store.recovered.rooms.at(0).seats.size() == 2);
+}
+
 TEST_CASE("the players of a room that is set aside leave in the feed") {
     FakeDisk disk;
     {

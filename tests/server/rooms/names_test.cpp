@@ -48,6 +48,7 @@ TEST_CASE("limits on names count characters") {
     CHECK(rig.join({.name = name}).welcome().name == "Александр Петров 2");
     CHECK(rig.join({.name = name + "ъ"}).notice->text ==
           "The player name has 19 characters; the limit is 18.");
+    CHECK(rig.join({.room = "a" + std::string(600, ' ')}).reason() == CloseReason::bad_request);
     std::string heap_of_accents = "a";
     for (int i = 0; i < 200; ++i) heap_of_accents += "\u0316";
     CHECK(rig.join({.name = heap_of_accents}).reason() == CloseReason::bad_request);

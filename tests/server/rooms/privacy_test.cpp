@@ -41,18 +41,21 @@ TEST_CASE("a locked room that empties keeps its name, level and password for ten
         CHECK(rig.join({.password = "mine now"}).welcome().level_name == "first");
     }
     SECTION("but not from the operator") {
+        CHECK(rig.host.create_room({.name = "room", .level = "misspelt"}, rig.now));
+        CHECK(rig.host.inspect("room"));
         CHECK_FALSE(rig.host.create_room({.name = "room"}, rig.now));
     }
 }
 
-TEST_CASE("one address cannot keep more empty rooms than it may have clients") {
+TEST_CASE("one address cannot keep more unused locked rooms than it may have clients") {
     RoomsRig rig{{.max_clients_per_address = 2}};
     const Ip far = Ip::v4(192, 0, 2, 1);
+    const bool vanishes = GENERATE(false, true);
     for (const char* room : {"a", "b"}) {
         NotingLink& maker = rig.join({.room = room, .password = "sesame", .ip = far});
         rig.run(1);
-        rig.leave(maker);
-        rig.run(1);
+        vanishes ? rig.host.on_lost(maker, rig.now) : rig.leave(maker);
+        rig.run(Room::firm_ticks + 120);
     }
     CHECK(rig.join({.room = "c", .ip = far}).reason() == CloseReason::server_full);
 }
@@ -62,17 +65,19 @@ TEST_CASE("wrong passwords are slowed for their address, and the right one still
     rig.join({.password = "sesame"});
     const Ip guesser = Ip::v4(192, 0, 2, 1);
     std::vector<const NotingLink*> guesses;
-    guesses.reserve(20);
-    for (int i = 0; i < 20; ++i)
+    guesses.reserve(10);
+    for (int i = 0; i < 10; ++i)
         guesses.push_back(&rig.join({.password = std::to_string(i), .ip = guesser}));
     const NotingLink& neighbour = rig.join({.password = "sesame", .ip = guesser});
     CHECK(rig.join({.password = "sesame", .ip = Ip::v4(192, 0, 2, 2)}).welcomes.size() == 1);
     CHECK(rig.join({.room = "other", .ip = guesser}).welcomes.size() == 1);
 
-    rig.run(19 * ticks_per_second);
-    CHECK(std::ranges::count(guesses, true, &NotingLink::closed) == 3 + 9);
+    CHECK(rig.join({.password = "one more", .ip = guesser}).reason() == CloseReason::server_full);
+
+    rig.run(9 * ticks_per_second);
+    CHECK(std::ranges::count(guesses, true, &NotingLink::closed) == 3 + 4);
     CHECK(neighbour.welcomes.empty());
-    rig.run(19 * ticks_per_second);
+    rig.run(8 * ticks_per_second);
     CHECK(neighbour.welcomes.size() == 1);
 }
 
@@ -99,11 +104,26 @@ TEST_CASE("a refused join does not throw out the player who is in") {
     rig.run(2);
     CHECK_FALSE(in.closed);
 
-    // Once it has been thrown out, its twin gets the place whatever the load.
+    // Once it has been thrown out, its twin gets the place whatever the load, also in a drain.
+    rig.host.drain(rig.now + 1min);
     rig.host.set_overloaded(true);
     const NotingLink& twin = rig.join({.password = "sesame", .token = "Ada"});
     rig.run(2);
     CHECK(twin.welcomes.size() == 1);
+}
+
+TEST_CASE("a ban holds in a drain, and spares a recovered player whose address is unknown") {
+    RoomsRig before{with_tokens()};
+    before.join({.token = "Ada"});
+    RoomsRig rig{with_tokens()};
+    rig.host.adopt(before.host.freeze("room", before.now).value(), rig.now);
+    const auto bans = std::make_shared<Bans>();
+    bans->subjects["Eve"] = bans->sources[Ip{}] = {never, "Out."};
+    rig.host.set_bans(bans, rig.now);
+    CHECK(rig.host.inspect("room")->players.size() == 1);
+    rig.host.drain(never, Redirect{"192.0.2.1:7777"});
+    rig.host.close_room("room", "");
+    CHECK(rig.join({.token = "Eve"}).reason() == CloseReason::denied);
 }
 
 TEST_CASE("a ban sends a player away and keeps it out until it ends") {
