@@ -55,9 +55,9 @@ export async function joining(): Promise<void> {
         await tab.click("#play-button");
         const complaint = await tab.page.$eval("input#name-field", (field) => field.validationMessage);
         assert.equal(complaint, "That is 33 characters; the limit is 32.");
-        await tab.fill("#name-field", "Ж".repeat(16));
+        await tab.fill("#name-field", "Ж".repeat(32));
         await tab.click("#play-button");
-        await tab.inRoom(["Ж".repeat(16)]);
+        await tab.inRoom(["Ж".repeat(32)]);
     });
 
     await scenario("a password and a token cross plain HTTP unreadably", async (rig) => {

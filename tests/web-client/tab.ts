@@ -15,12 +15,12 @@ export class Tab {
 
     async shows(selector: string, text = ""): Promise<void> {
         const holds = async (): Promise<boolean> => (await this.texts(selector)).some((it) => it.includes(text));
-        await eventually(`${selector} shows "${text}"`, holds, async () => (await this.texts("#notice, #problem, #unpredicted")).join(" "));
+        await eventually(`${selector} shows "${text}"`, holds, () => this.describe());
     }
 
     async inRoom(names: string[]): Promise<void> {
         const listed = async (): Promise<string> => String((await this.texts(".who, #notice, #problem")).sort());
-        await eventually(`the page lists ${String(names)}`, async () => (await listed()) === String([...names].sort()), listed);
+        await eventually(`the page lists ${String(names)}`, async () => (await listed()) === String([...names].sort()), () => this.describe());
     }
 
     async click(selector: string): Promise<void> {
@@ -45,6 +45,10 @@ export class Tab {
     // A figure of the net graph, which has to be open.
     async plotted(label: string): Promise<string> {
         return (await this.texts(`output[aria-label="${label}"]`))[0] ?? "";
+    }
+
+    private async describe(): Promise<string> {
+        return this.page.evaluate(() => `The ${document.visibilityState} page ${location.href} says: ${document.body.innerText}`).catch(String);
     }
 
     async predicts(): Promise<void> {

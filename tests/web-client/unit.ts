@@ -22,7 +22,7 @@ await test("the module with both games is at most 400 KB compressed", () => {
 });
 
 await test("a name's length is counted in characters", () => {
-    for (const letter of ["a", "Ж", "😀", "e\u0301"]) {
+    for (const letter of ["a", "Ж", "😀", "e\u0301", "🇳🇴"]) {
         assert.equal(faultInName("name", ` ${letter.repeat(32)} `), "");
         assert.equal(faultInName("name", letter.repeat(33)), "That is 33 characters; the limit is 32.");
         assert.equal(faultInName("room", letter.repeat(64)), "");

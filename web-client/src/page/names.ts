@@ -2,8 +2,9 @@
 
 export const maxCharacters = { name: 32, room: 64 } as const;
 
-// Empty if the name fits. A field's maxlength would count an emoji twice.
+// Empty if the name fits. Characters count as a reader sees them, which a field's maxlength does not.
 export function faultInName(kind: keyof typeof maxCharacters, text: string): string {
-    const count = [...text.trim().normalize()].length;
+    if (text.length <= maxCharacters[kind]) return "";
+    const count = [...new Intl.Segmenter().segment(text.trim().replace(/\s+/g, " "))].length;
     return count > maxCharacters[kind] ? `That is ${count} characters; the limit is ${maxCharacters[kind]}.` : "";
 }
