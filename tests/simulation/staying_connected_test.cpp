@@ -127,7 +127,7 @@ TEST_CASE("the first snapshots are lost, and then all acks for 5 s") {
 
 TEST_CASE("a client that sleeps for longer than any history catches up") {
     const std::string level = GENERATE("arena", "ship");
-    const Duration sleep = GENERATE(Duration{1500ms}, Duration{4s}, Duration{20s});
+    const Duration sleep = GENERATE(Duration{1500ms}, Duration{4s}, Duration{2min});
     CAPTURE(level, sleep.count());
     Match match{{.level = level}};
     Actor& actor = match.join({.link = {60ms}});
@@ -138,6 +138,24 @@ TEST_CASE("a client that sleeps for longer than any history catches up") {
     match.converge(5s);
     CHECK(actor.client().state() == ClientState::joined);
     CHECK(join_id_of_only_player(match) == player);
+}
+
+TEST_CASE("a first join whose welcome is lost in a crash gets the seat that it made") {
+    Match match;
+    Server& server = match.server();
+    Actor& actor = match.add({.link = {60ms}});
+    REQUIRE(match.run_until([&] { return actor.stats().datagrams_received == 2; }, 1s));
+    actor.down.faults.cut_until = match.now() + 1s;
+    match.run_for(500ms);
+    const std::uint64_t player = join_id_of_only_player(match);
+    const RoomImage image = server.host().room(Match::room_name)->image();
+    server.start();
+    server.host().adopt(image, match.now());
+    REQUIRE(actor.client().session() == nullptr);
+
+    REQUIRE(match.run_until([&] { return actor.stats().snapshots != 0; }, 10s));
+    CHECK(join_id_of_only_player(match) == player);
+    CHECK(actor.client().session()->name == actor.name());
 }
 
 TEST_CASE("a resume from a new port replaces an old connection that still lives") {
