@@ -256,6 +256,17 @@ TEST_CASE("a flood from 40 addresses delays nobody else's handshake") {
     }
 }
 
+TEST_CASE("40 addresses cannot spend the replies that a newcomer needs") {
+    Rig rig;
+    const channel::Hello hello;
+    for (int round = 0; round < 10; ++round) {
+        rig.run_for(100ms);
+        for (std::size_t i = 0; i < 4000; ++i) rig.inject(bytes_of(hello), nth_address(i % 40));
+    }
+    CHECK(rig.inject(bytes_of(hello), nth_address(0)).empty());
+    CHECK(rig.inject(bytes_of(hello), nth_address(40)).size() == 1);
+}
+
 TEST_CASE("no source pays for the 40 that have spent their budgets") {
     Entropy entropy = Entropy::from_seed(1);
     channel::SourceBudgets budgets{entropy};
