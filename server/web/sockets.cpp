@@ -300,7 +300,7 @@ void WebSockets::adopt(int socket, const HttpRequest& upgrade, Address client, b
 }
 
 bool WebSockets::full() const {
-    return state_->count >= state_->limits.sockets;
+    return state_->count >= std::min(state_->limits.sockets, WebChannel::max_sockets);
 }
 
 }  // namespace tickline

@@ -51,16 +51,14 @@ bool WebChannel::has_joined(SocketId socket) const {
     return found != carriers_.end() && found->second.connections != 0;
 }
 
-// Behind a proxy, sockets can share an address. So the route's scope tells them apart.
 void WebChannel::receive(SocketId socket, Bytes datagram, Time now) {
-    receiving_ = socket;
-    const Route route{.remote = carriers_.at(socket).queue->peer(), .scope = socket};
+    const Route route{.remote = {carriers_.at(socket).queue->peer().ip, socket}};
     acceptor_.receive({datagram, route}, now);
     acceptor_.advance(now);
 }
 
 void WebChannel::commit(std::size_t size, const Route& route) {
-    if (const auto found = carriers_.find(route.scope); found != carriers_.end()) {
+    if (const auto found = carriers_.find(route.remote.port); found != carriers_.end()) {
         found->second.queue->send_unreliable(Bytes{buffer_}.first(size));
     }
 }
@@ -79,16 +77,39 @@ void WebChannel::forward(Time now) {
 
 void WebChannel::advance(Time now) {
     acceptor_.advance(now);
-    for (const auto& [link, joined] : connections_) {
-        joined.to_room->stalled = link->backed_up() || carriers_.at(joined.socket).queue->stalled;
+    for (auto next = connections_.begin(); next != connections_.end();) {
+        auto& [link, joined] = *next;
+        if (follow(*link, joined)) {
+            joined.to_room->stalled =
+                link->backed_up() || carriers_.at(joined.socket).queue->stalled;
+            ++next;
+        } else {
+            link->close();
+            next = drop(next);
+        }
     }
 }
 
+// A page that opens a new socket soon enough goes on with its old connection. From another address
+// it has to resume, so that the room learns of that address.
+bool WebChannel::follow(const Link& link, Joined& joined) {
+    const Address peer = link.peer();
+    if (peer.port == joined.socket) return true;
+    const auto carrier = carriers_.find(peer.port);
+    if (carrier == carriers_.end() || peer.ip != joined.to_room->peer().ip) return false;
+    --carriers_.at(joined.socket).connections;
+    ++carrier->second.connections;
+    joined.socket = peer.port;
+    return true;
+}
+
 void WebChannel::on_open(Link& link, Bytes join, Time /*now*/) {
-    const Joined joined{receiving_, thread_of_join(join, server_.threads()),
-                        std::make_shared<WebLink>(link.peer(), wake_)};
+    const auto carrier = carriers_.find(link.peer().port);
+    if (carrier == carriers_.end()) return link.close();
+    const Joined joined{carrier->first, thread_of_join(join, server_.threads()),
+                        std::make_shared<WebLink>(carrier->second.queue->peer(), wake_)};
     connections_.emplace(&link, joined);
-    ++carriers_.at(receiving_).connections;
+    ++carrier->second.connections;
     server_.post(joined.thread, joined.to_room->opening(join));
 }
 

@@ -13,7 +13,9 @@ namespace tickline {
 
 class WebChannel final : private LinkHandler, private DatagramSink {
 public:
-    using SocketId = std::uint32_t;
+    // It stands for the port in a client's address, which sockets behind a proxy share or lack.
+    using SocketId = std::uint16_t;
+    static constexpr std::size_t max_sockets = 65535;
 
     // `wake` is called on a room's thread when forward() has work, and must not block.
     WebChannel(Server& server, AcceptorOptions options, std::function<void()> wake);
@@ -48,13 +50,13 @@ private:
     DatagramBuffer buffer() override { return buffer_; }
     void commit(std::size_t size, const Route& route) override;
 
+    bool follow(const Link& link, Joined& joined);
     Connections::iterator drop(Connections::iterator connection);
 
     Server& server_;
     std::function<void()> wake_;
     std::map<SocketId, Carrier> carriers_;
     SocketId last_socket_ = 0;
-    SocketId receiving_ = 0;
     Connections connections_;
     std::array<std::uint8_t, max_datagram_bytes> buffer_{};
     Acceptor acceptor_;

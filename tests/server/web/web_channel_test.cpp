@@ -1,3 +1,5 @@
+#include <list>
+
 #include "protocol/channel/connector.hpp"
 #include "tests/server/web/web_rig.hpp"
 #include "tests/support/catch.hpp"
@@ -10,15 +12,21 @@ namespace {
 class SealedSocket {
 public:
     explicit SealedSocket(const WebRig& rig, const std::string& headers = {})
-        : socket_(rig), pin_(fingerprint_of(rig.options.key.public_key)) {
-        REQUIRE(socket_.upgrade(headers, sealed_web_protocol) == 101);
+        : pin_(fingerprint_of(rig.options.key.public_key)) {
+        open(rig, headers);
+    }
+
+    // Any socket before it stays open and unread, as when a network has gone away.
+    void open(const WebRig& rig, const std::string& headers = {}) {
+        REQUIRE(sockets_.emplace_back(rig).upgrade(headers, sealed_web_protocol) == 101);
+        if (connector_) connector_->send_unreliable({}, Time{});
     }
 
     // On a new connection, beside any before it. Returns the text of the refusal, or "welcome".
     std::string join(const wire::JoinT& join) {
         connector_.emplace(
             ConnectorOptions{.pin = pin_}, Entropy::from_system(),
-            [this](Bytes datagram) { socket_.send(datagram); }, Time{});
+            [this](Bytes datagram) { sockets_.back().send(datagram); }, Time{});
         connector_->send_reliable(encode_message(join), Time{});
         const wire::Message& answer = receive();
         if (const wire::Close* close = answer.body_as_Close()) return close->text()->str();
@@ -34,7 +42,7 @@ public:
                 return *verify_message(message->bytes);
             }
             connector_->advance(Time{});
-            const auto* datagram = socket_.receive_bytes();
+            const auto* datagram = sockets_.back().receive_bytes();
             REQUIRE(datagram != nullptr);
             connector_->receive(*datagram, Time{});
         }
@@ -43,7 +51,7 @@ public:
     std::vector<std::uint8_t> ticket;
 
 private:
-    BrowserSocket socket_;
+    std::list<BrowserSocket> sockets_;
     Fingerprint pin_;
     std::optional<Connector> connector_;
 };
@@ -78,6 +86,19 @@ TEST_CASE("a player resumes on the same socket, and is lost with it") {
     CHECK(rig.inspect("main").players.size() == 2);
     page.reset();
     CHECK(eventually([&] { return connected_players(rig) == 1; }));
+}
+
+TEST_CASE("snapshots follow a connection from a dead socket to a new one") {
+    WebRig rig;
+    SealedSocket page{rig};
+    REQUIRE(page.join({}) == "welcome");
+    const Tick first = rig.inspect("main").tick;
+    Tick now = first;
+    REQUIRE(eventually([&] { return (now = rig.inspect("main").tick) > first + 45; }));
+    page.open(rig);
+    const wire::FullSnapshot* snapshot = nullptr;
+    while (snapshot == nullptr) snapshot = page.receive().body_as_FullSnapshot();
+    CHECK(snapshot->tick() > now);
 }
 
 TEST_CASE("sealed sockets count by the address behind the proxy") {
