@@ -1,6 +1,6 @@
 #include "recording/chunk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "recording/replay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/level/load.hpp"
 

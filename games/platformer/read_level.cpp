@@ -1,6 +1,6 @@
 // The keys of a level file and the rules between them, in the order of docs/levels.md.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

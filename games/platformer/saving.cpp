@@ -1,6 +1,6 @@
 // Exact views, the check of a loaded world, and traces.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "net/server/server_socket.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/socket.h>
 
 #include <stdexcept>

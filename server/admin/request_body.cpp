@@ -1,6 +1,6 @@
 #include "server/admin/request_body.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tickline {
 

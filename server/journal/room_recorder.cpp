@@ -1,6 +1,6 @@
 #include "server/journal/room_recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "server/move/messages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "recording/error.hpp"
 #include "recording/packing.hpp"

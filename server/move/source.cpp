@@ -1,6 +1,6 @@
 #include "server/move/source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include "server/move/stream.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/endian/conversion.hpp>

@@ -1,6 +1,6 @@
 #include "server/move/target.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,7 +1,7 @@
 #include "server/workers/key_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sodium.h>
 
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include "tickline/level_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 // Apart from the rest of pose.hpp, so that the simulation does not link the level parser.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tickline/level_reader.hpp"
 #include "tickline/pose.hpp"

@@ -1,6 +1,6 @@
 #include "sim/script/script.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

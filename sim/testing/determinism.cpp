@@ -1,7 +1,7 @@
 // One match is played and recorded. Each later pass repeats it in a way that changes one thing, so
 // the first pass to disagree tells what kind of fault it is.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

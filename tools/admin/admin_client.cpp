@@ -1,6 +1,6 @@
 #include "tools/admin/admin_client.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/cli/command.hpp"
 #include "base/paths/admin_access.hpp"

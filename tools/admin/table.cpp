@@ -1,6 +1,6 @@
 #include "tools/admin/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
 

@@ -1,6 +1,6 @@
 #include "tools/replay/cut.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/cli/command.hpp"
 #include "recording/clip.hpp"

@@ -1,6 +1,6 @@
 #include "tools/replay/excerpt.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/cli/command.hpp"
 #include "server/journal/posix_disk.hpp"

@@ -1,6 +1,6 @@
 #include "tools/replay/inspect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <chrono>

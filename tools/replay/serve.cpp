@@ -1,6 +1,6 @@
 #include "tools/replay/serve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

@@ -1,6 +1,6 @@
 #include "tests/simulation/harness/chaos.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/simulation/harness/machine.hpp"
 

@@ -1,6 +1,6 @@
 #include "tests/simulation/harness/custody.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tickline::simulation {
 
