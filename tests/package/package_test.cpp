@@ -1,5 +1,7 @@
 // Does what docs/your-game.md and docs/your-client.md say, outside the source tree.
 
+#include <dlfcn.h>
+
 #include <SFML/Graphics/Image.hpp>
 #include <csignal>
 #include <memory>
@@ -217,6 +219,41 @@ TEST_CASE("the C API aims in a game that it has never seen, and a spectator pick
         tickline_watch(spectator, slot);
         CHECK(until([&] { return tickline_get_frame(spectator)->viewed_slot == slot; }));
     }
+}
+
+TEST_CASE("the example's own C library predicts it, and the stock one says that it cannot") {
+    const TempDir data;
+    const InstalledServer server{installed().sumo, data};
+    const auto predicts = [&](const fs::path& file) {
+        void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
+        REQUIRE(library != nullptr);
+        const auto find = [&]<class Function>(Function* /*like*/, const char* name) {
+            return reinterpret_cast<Function*>(dlsym(library, name));
+        };
+        const tickline_options options{.size = sizeof options, .server = server.address.c_str()};
+        const std::unique_ptr<tickline_client, decltype(&tickline_close)> client{
+            find(tickline_connect, "tickline_connect")(&options),
+            find(tickline_close, "tickline_close")};
+        REQUIRE(eventually([&] {
+            find(tickline_poll, "tickline_poll")(client.get());
+            return find(tickline_get_entity, "tickline_get_entity")(client.get(), 0) != nullptr;
+        }));
+        const tickline_session* session =
+            find(tickline_get_session, "tickline_get_session")(client.get());
+        CHECK((session->predicting != 0) == std::string_view{session->why_unpredicted}.empty());
+        return session->predicting != 0;
+    };
+    CHECK(predicts(installed().prefix / "lib/libsumo.so"));
+    CHECK_FALSE(predicts(binary_dir() / "lib/libtickline.so"));
+}
+
+TEST_CASE("the example's module for browsers is installed, with its rules alone") {
+    if (!fs::exists(binary_dir() / "share/tickline/web")) return;
+    const fs::path module = installed().prefix / "lib/sumo/share/tickline/game.wasm.gz";
+    const std::string bytes = run({"gzip", "-dc", module});
+    CHECK(bytes.starts_with(std::string_view{"\0asm", 4}));
+    CHECK(bytes.find("sumo/body") != std::string::npos);
+    CHECK(bytes.find("platformer/player") == std::string::npos);
 }
 
 TEST_CASE("a C project builds against the package and plays on the installed server") {
