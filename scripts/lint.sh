@@ -16,8 +16,7 @@ mapfile -t exempt < <(sed '/^#/d; s/^/:!/' scripts/unchecked_python.txt)
 for file in $(sources '*.py' "${exempt[@]}"); do
     flake8 "$file"
     # One at a time, since scripts in different folders share names.
-    [[ /$file == */tests/* ]] ||
-        mypy --follow-imports=silent --no-error-summary --cache-dir=build/mypy "$file"
+    [[ /$file == */tests/* ]] || mypy --no-error-summary "$file"
 done
 
 # Most of clang-tidy's time goes into system headers, so it reads each folder as one unity file.
