@@ -13,6 +13,29 @@ namespace {
     throw std::runtime_error(fmt::format("cannot use the sheet {}: {}", file.string(), fault));
 }
 
+sf::IntRect ink_within(const sf::Image& image, const sf::IntRect& area, sf::Vector2i cell) {
+    const std::uint8_t* rgba = image.getPixelsPtr();
+    const auto row = static_cast<int>(image.getSize().x);
+    sf::Vector2i low = cell;
+    sf::Vector2i high{0, 0};
+    for (int y = area.top; y < area.top + area.height; ++y) {
+        for (int x = area.left; x < area.left + area.width; ++x) {
+            if (rgba[(((y * row) + x) * 4) + 3] == 0) continue;
+            low = {std::min(low.x, x % cell.x), std::min(low.y, y % cell.y)};
+            high = {std::max(high.x, (x % cell.x) + 1), std::max(high.y, (y % cell.y) + 1)};
+        }
+    }
+    return high.x == 0 ? sf::IntRect{} : sf::IntRect{low, high - low};
+}
+
+sf::IntRect around(const sf::IntRect& a, const sf::IntRect& b) {
+    if (a.width == 0 || b.width == 0) return a.width == 0 ? b : a;
+    const sf::Vector2i low{std::min(a.left, b.left), std::min(a.top, b.top)};
+    const sf::Vector2i high{std::max(a.left + a.width, b.left + b.width),
+                            std::max(a.top + a.height, b.top + b.height)};
+    return {low, high - low};
+}
+
 }  // namespace
 
 std::uint64_t pixels_in_sheet(const std::filesystem::path& file) {
@@ -51,6 +74,12 @@ const sf::Texture& Sheet::texture() const {
     return *texture_;
 }
 
+const sf::IntRect& Sheet::ink(sf::Vector2i cell) const {
+    const auto [known, is_new] = ink_by_cell_.try_emplace({cell.x, cell.y});
+    if (is_new) known->second = ink_within(image_, {{0, 0}, sf::Vector2i{image_.getSize()}}, cell);
+    return known->second;
+}
+
 Sprite::Sprite(SpriteEntry entry, FileCache<Sheet>& sheets)
     : entry_(std::move(entry)),
       sheet_(sheets.get(entry_.sheet)),
@@ -70,13 +99,14 @@ Sprite::Sprite(SpriteEntry entry, FileCache<Sheet>& sheets)
     if (border()[0] + border()[2] >= width() || border()[1] + border()[3] >= height()) {
         reject(entry_.sheet, "its border leaves nothing to repeat");
     }
-    ink_ = ink_within({{0, 0}, size});
+    ink_ = sheet_->ink({width(), height()});
+    if (mask_) ink_ = around(ink_, mask_->ink({width(), height()}));
 }
 
 Sprite::Sprite(const sf::Image& image) : sheet_(std::make_shared<const Sheet>(image)) {
     const sf::Vector2i size{image.getSize()};
     entry_.size = {size.x, size.y};
-    ink_ = ink_within({{0, 0}, size});
+    ink_ = sheet_->ink(size);
 }
 
 sf::IntRect Sprite::cell(int frame, Duration time) const {
@@ -87,24 +117,10 @@ sf::IntRect Sprite::cell(int frame, Duration time) const {
 }
 
 sf::IntRect Sprite::ink(int frame) const {
-    return ink_within(cell(frame));
-}
-
-sf::IntRect Sprite::ink_within(const sf::IntRect& area) const {
-    sf::Vector2i low{width(), height()};
-    sf::Vector2i high{0, 0};
-    for (const Sheet* sheet : {sheet_.get(), mask_.get()}) {
-        if (sheet == nullptr) continue;
-        const std::uint8_t* rgba = sheet->image().getPixelsPtr();
-        for (int y = area.top; y < area.top + area.height; ++y) {
-            for (int x = area.left; x < area.left + area.width; ++x) {
-                if (rgba[(((y * columns_ * width()) + x) * 4) + 3] == 0) continue;
-                low = {std::min(low.x, x % width()), std::min(low.y, y % height())};
-                high = {std::max(high.x, (x % width()) + 1), std::max(high.y, (y % height()) + 1)};
-            }
-        }
-    }
-    return high.x == 0 ? sf::IntRect{} : sf::IntRect{low, high - low};
+    const auto ink_of = [&](const Sheet& sheet) {
+        return ink_within(sheet.image(), cell(frame), {width(), height()});
+    };
+    return mask_ ? around(ink_of(*sheet_), ink_of(*mask_)) : ink_of(*sheet_);
 }
 
 }  // namespace tickline::render

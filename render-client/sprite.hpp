@@ -2,7 +2,9 @@
 
 #include <SFML/Graphics/Image.hpp>
 #include <SFML/Graphics/Texture.hpp>
+#include <map>
 #include <memory>
+#include <utility>
 
 #include "base/time.hpp"
 #include "render-client/file_cache.hpp"
@@ -21,11 +23,15 @@ public:
 
     [[nodiscard]] const sf::Image& image() const { return image_; }
     [[nodiscard]] const sf::Texture& texture() const;
+    // The part of a cell that is not transparent in some cell of that size. Each size is scanned
+    // once.
+    [[nodiscard]] const sf::IntRect& ink(sf::Vector2i cell) const;
 
 private:
     std::filesystem::path file_;
     sf::Image image_;
     mutable std::unique_ptr<sf::Texture> texture_;
+    mutable std::map<std::pair<int, int>, sf::IntRect> ink_by_cell_;
 };
 
 // The frames of one manifest entry.
@@ -48,8 +54,6 @@ public:
     [[nodiscard]] const sf::IntRect& ink() const { return ink_; }
 
 private:
-    [[nodiscard]] sf::IntRect ink_within(const sf::IntRect& area) const;
-
     SpriteEntry entry_;
     std::shared_ptr<const Sheet> sheet_;
     std::shared_ptr<const Sheet> mask_;

@@ -28,6 +28,27 @@ TEST_CASE("frames count from the first cell, and each loops through cells of its
     CHECK(sprite.cell(255) == sprite.cell(1));
 }
 
+TEST_CASE("a sprite's ink spans its cells and its mask, whatever else shares the sheet") {
+    const test::TempDir folder;
+    const auto write_dot = [&](const char* name, unsigned x, unsigned y) {
+        sf::Image image;
+        image.create(20, 10, sf::Color::Transparent);
+        image.setPixel(x, y, sf::Color::White);
+        REQUIRE(image.saveToFile((folder / name).string()));
+        return folder / name;
+    };
+    const auto sheet = write_dot("sheet.png", 12, 3);
+    const auto mask = write_dot("mask.png", 5, 1);
+    FileCache<Sheet> sheets;
+    const Sprite whole{{.sheet = sheet}, sheets};
+    const Sprite masked{{.sheet = sheet, .mask = mask, .size = {10, 10}}, sheets};
+    const Sprite halves{{.sheet = sheet, .size = {10, 10}}, sheets};
+    CHECK(whole.ink() == sf::IntRect{12, 3, 1, 1});
+    CHECK(masked.ink() == sf::IntRect{2, 1, 4, 3});
+    CHECK(masked.ink(0) == sf::IntRect{5, 1, 1, 1});
+    CHECK(halves.ink() == sf::IntRect{2, 3, 1, 1});
+}
+
 TEST_CASE("a sheet that cannot be used is refused with its path") {
     const test::TempDir folder;
     const auto file = folder / "a.png";
