@@ -16,9 +16,10 @@ Credentials::Credentials(const ClientOptions& given, const std::filesystem::path
     if (pinned_by_memory_) options_.pin = remembered_;
     if (given.spectate) return;
     try {
+        // A ticket needs no password, so one to an open room must not answer a join that gives one.
         const TicketFile& file = ticket_file_.emplace(
-            folder / "tickets",
-            fmt::format("{}\n{}\n{}\n{}", server, given.room, given.name, given.token));
+            folder / "tickets", fmt::format("{}\n{}\n{}\n{}\n{}", server, given.room, given.name,
+                                            given.token, given.password.empty()));
         if (options_.pin) options_.ticket = stored_ticket_ = file.read(*options_.pin);
     } catch (const std::exception& error) {
         fmt::print(stderr, "warning: the seat will not outlast this window: {}\n", error.what());

@@ -209,6 +209,9 @@ TEST_CASE_METHOD(Desktop, "a window takes the seat of one that was killed, not o
     REQUIRE(start({"--spectate", "--screenshot", folder / "shot.png"})->wait() == 0);
 
     second.reset();
+    const auto private_join = start({"--password", "hush", "--screenshot", folder / "shot.png"});
+    CHECK(private_join->wait() == 1);
+    CHECK_THAT(private_join->err(), ContainsSubstring("has no password"));
     second = start(flags);
     second->await("as Player 2");
     CHECK(read_file(tickets / "1") == ticket);
