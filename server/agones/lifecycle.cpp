@@ -28,7 +28,7 @@ void Lifecycle::see(const GameServer& server, Time now) {
     view_ = server;
     seen_at_ = now;
     ask_at_ = now + quiet_period;
-    ledger_.see(server, now);
+    room_counter_.see(server, now);
     if (change_ && shows(server, *change_)) change_.reset();
 }
 
@@ -49,7 +49,7 @@ std::vector<Request> Lifecycle::advance(const LocalState& local, Time now) {
         requests.push_back(describe());
         ask_at_ = now + quiet_period;
     }
-    if (const std::int64_t count = ledger_.settle(local.rooms, now)) {
+    if (const std::int64_t count = room_counter_.settle(local.rooms, now)) {
         requests.push_back(release_rooms(count));
     }
     if (!change_) {
@@ -64,11 +64,12 @@ std::vector<Request> Lifecycle::advance(const LocalState& local, Time now) {
 }
 
 void Lifecycle::failed(const Request& request, Time now) {
-    if (is_release(request)) ledger_.release_failed(now);
+    if (is_release(request)) room_counter_.release_failed(now);
 }
 
 bool Lifecycle::should_drain() const {
-    return view_ && view_->outdated && !view_->accepting && !change_ && !ledger_.expects_rooms();
+    return view_ && view_->outdated && !view_->accepting && !change_ &&
+           !room_counter_.expects_rooms();
 }
 
 std::optional<Request> Lifecycle::next_change(const GameServer& view, const LocalState& local) {

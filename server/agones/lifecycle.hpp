@@ -44,7 +44,7 @@ private:
                                                      const LocalState& local);
 
     std::optional<GameServer> view_;
-    RoomCounter ledger_;
+    RoomCounter room_counter_;
     // One change at a time, repeated until it shows, so that no view predates a change in flight.
     std::optional<Request> change_;
     Time repeat_at_{};

@@ -22,7 +22,7 @@ public:
     static constexpr std::chrono::seconds failed_release_time{10};
 
     void see(const GameServer& server, Time now);
-    // How much to take off the counter now. The ledger assumes that this is then sent.
+    // How much to take off the counter now. It counts as sent from here on.
     std::int64_t settle(std::int64_t running_rooms, Time now);
     void release_failed(Time now) { release_lost_at_ = now + failed_release_time; }
 

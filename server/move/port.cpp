@@ -22,9 +22,9 @@ namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-class MovePort::Site final : public MoveEnvironment {
+class MovePort::Sockets final : public MoveEnvironment {
 public:
-    explicit Site(const Address& address) {
+    explicit Sockets(const Address& address) {
         const tcp::endpoint endpoint{asio::ip::make_address(to_string(address.ip)), address.port};
         acceptor_.open(endpoint.protocol());
         acceptor_.set_option(tcp::acceptor::reuse_address{true});
@@ -238,7 +238,7 @@ private:
 
 MovePort::MovePort(const Address& address) {
     try {
-        environment_ = std::make_unique<Site>(address);
+        environment_ = std::make_unique<Sockets>(address);
     } catch (const boost::system::system_error& error) {
         throw std::runtime_error("cannot take moves on TCP " + to_string(address) + ": " +
                                  error.code().message());

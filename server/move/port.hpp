@@ -30,8 +30,8 @@ public:
     Redirect move(const std::optional<std::string>& room, const std::string& target);
 
 private:
-    class Site;
-    std::unique_ptr<Site> environment_;
+    class Sockets;
+    std::unique_ptr<Sockets> environment_;
 };
 
 }  // namespace tickline

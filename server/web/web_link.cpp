@@ -11,6 +11,12 @@ Bytes WebLink::Batch::message(std::size_t index) const {
     return Bytes{bytes}.subspan(start, entries[index].end - start);
 }
 
+void WebLink::Batch::clear() {
+    bytes.clear();
+    entries.clear();
+    unreliable = 0;
+}
+
 // On the heap, the copy of a message is aligned as the room wants it.
 WebLink::Work WebLink::opening(Bytes join) {
     return [self = shared_from_this(), copy = std::vector(join.begin(), join.end())](
@@ -42,9 +48,7 @@ void WebLink::deliver(LinkHandler& handler, Bytes message, Time now) {
 }
 
 void WebLink::fill(const auto& change) {
-    Batch* batch = filling_.exchange(nullptr);
-    change(*batch);
-    filling_ = batch;
+    change(*DoubleBuffer<Batch>::Filling{batches_});
     has_news_ = true;
     wake_();
 }
@@ -70,14 +74,12 @@ void WebLink::close() {
 }
 
 const WebLink::Batch* WebLink::take() {
-    unwritten_ -= std::exchange(writing_->unreliable, 0);
+    unwritten_ -= std::exchange(being_written_, 0);
     if (!has_news_.exchange(false)) return nullptr;
-    writing_->bytes.clear();
-    writing_->entries.clear();
     // If the room is adding to its batch just now, it will wake us again.
-    Batch* filled = filling_;
-    if (filled == nullptr || !filling_.compare_exchange_strong(filled, writing_)) return nullptr;
-    return writing_ = filled;
+    const Batch* batch = batches_.take();
+    if (batch != nullptr) being_written_ = batch->unreliable;
+    return batch;
 }
 
 }  // namespace tickline

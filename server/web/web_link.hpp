@@ -2,12 +2,12 @@
 
 // The hand-off between a room's thread and the thread that runs a WebSocket.
 
-#include <array>
 #include <atomic>
 #include <functional>
 #include <memory>
 #include <vector>
 
+#include "base/double_buffer.hpp"
 #include "protocol/link.hpp"
 
 namespace tickline {
@@ -28,6 +28,7 @@ public:
         bool last = false;  // The room has closed the link.
 
         [[nodiscard]] Bytes message(std::size_t index) const;
+        void clear();
     };
 
     // `wake` is called on the room's thread when there is something to take, and must not block.
@@ -62,9 +63,8 @@ private:
     std::function<void()> wake_;
     std::shared_ptr<WebLink> held_by_room_;
 
-    std::array<Batch, 2> batches_;
-    std::atomic<Batch*> filling_{batches_.data()};  // Null while the room adds to it.
-    Batch* writing_ = &batches_[1];
+    DoubleBuffer<Batch> batches_;
+    std::size_t being_written_ = 0;  // Unreliable messages of the batch that was taken last.
     std::atomic<bool> has_news_{false};
     std::atomic<bool> overflowed_{false};
     std::atomic<std::size_t> unwritten_{0};  // Unreliable messages.
