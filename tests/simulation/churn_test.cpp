@@ -1,5 +1,7 @@
 // Handshakes that never become a join are the channel's: see its handshake_test.cpp.
 
+#include <fmt/format.h>
+
 #include <list>
 
 #include "tests/protocol/channel/heap.hpp"
@@ -26,26 +28,28 @@ struct CountingLink final : Link {
 
 class Churn {
 public:
-    Churn() { enter(resident, "lobby", wire::Role::player); }
+    Churn() { enter(resident); }
 
     // In waves that stay for a tick. Each has players, spectators and rooms of its own, and some
-    // leave while the others just vanish.
+    // leave while the others vanish. Those come back to leave, but for the last wave's, whose seats
+    // run out.
     void visit(std::uint32_t count) {
         const std::vector<std::uint8_t> leave = encode_message(wire::LeaveT{});
-        for (const std::uint32_t end = sockets_ + count; sockets_ < end;) {
+        for (const std::uint32_t end = visitors_ + count; visitors_ < end;) {
             std::list<CountingLink> wave;
-            for (int i = 0; i < 20; ++i) {
-                CountingLink& link = wave.emplace_back(++sockets_);
-                enter(link, i == 0 ? std::to_string(sockets_) : "lobby",
-                      i % 4 == 3 ? wire::Role::spectator : wire::Role::player);
-            }
+            for (int i = 0; i < 20; ++i) enter(wave.emplace_back(++visitors_));
             run(1);
             for (CountingLink& link : wave) {
-                link.number % 3 == 0 ? host.on_reliable(link, leave, now_)
-                                     : host.on_lost(link, now_);
+                if (link.closed) FAIL("visitor " << link.number << " was sent away");
+                if (link.number % 3 != 0) {
+                    host.on_lost(link, now_);
+                    if (visitors_ == end || watches(link)) continue;
+                    enter(link);
+                }
+                host.on_reliable(link, leave, now_);
             }
         }
-        run(5 * ticks_per_second);
+        run(Room::resume_ticks + (5 * ticks_per_second));
     }
 
     void run(Tick ticks) {
@@ -58,16 +62,20 @@ public:
     RoomService host{{}, {std::make_shared<LevelSet>(bundled_levels()), Entropy::from_seed(1)}};
 
 private:
-    void enter(CountingLink& link, std::string room, wire::Role role) {
+    static bool watches(const CountingLink& link) { return link.number % 4 == 3; }
+
+    void enter(CountingLink& link) {
         wire::JoinT join;
-        join.room = std::move(room);
+        join.room = link.number % 20 == 1 ? std::to_string(link.number) : "lobby";
         join.level = "arena";
-        join.role = role;
+        join.role = watches(link) ? wire::Role::spectator : wire::Role::player;
+        const std::string key = fmt::format("{:016}", link.number);
+        join.retry_key.assign(key.begin(), key.end());
         host.on_open(link, encode_message(join), now_);
     }
 
     Time now_{1h};
-    std::uint32_t sockets_ = 0;
+    std::uint32_t visitors_ = 0;
 };
 
 }  // namespace
