@@ -117,6 +117,20 @@ public:
         return next != nullptr ? next->run() : command_.run();
     }
 
+    void report_wrong_usage(std::string_view mistake) const {
+        if (const BoundCommand* next = chosen()) return next->report_wrong_usage(mistake);
+        if (!command_.on_wrong_usage) return;
+        for (std::size_t i = 0; i < parsed_.size(); ++i) {
+            const Option& option = command_.options[i];
+            try {
+                if (parsed_[i]->count() > 0) set_option(option, parsed_[i]->results(), option.name);
+            } catch (const UsageError&) {
+                continue;
+            }
+        }
+        command_.on_wrong_usage(mistake);
+    }
+
 private:
     [[nodiscard]] const BoundCommand* chosen() const {
         for (const BoundCommand& child : children_) {
@@ -166,6 +180,7 @@ int run_command(const Command& root, int argc, const char* const* argv) {
     const auto wrong_usage = [&](const std::exception& failure) {
         print_failure(root, failure);
         std::cerr << "See \"" << bound.chosen_name() << " --help\".\n";
+        bound.report_wrong_usage(failure.what());
         return exit_usage;
     };
     try {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -48,6 +49,8 @@ struct Command {
     // Options that no flag gives come from the environment (TICKLINE_ROOM_SIZE), and failing that
     // from the TOML file of --config (room_size).
     bool configurable = false;
+    // Called before an exit with status 2, with those flags set that are right. Must not throw.
+    std::function<void(std::string_view mistake)> on_wrong_usage = {};
 };
 
 // Parses the arguments, runs the chosen command and returns the exit status.

@@ -22,6 +22,10 @@ struct LoadFlags {
     Plan plan;
     Delivery delivery;
     bool find_capacity = false;
+
+    [[nodiscard]] std::vector<std::string> inputs() const {
+        return {plan.script_file, plan.recording_file};
+    }
 };
 
 std::vector<Option> with_delivery(std::vector<Option> options, Delivery& delivery) {
@@ -72,6 +76,8 @@ std::vector<Option> load_options(LoadFlags& flags) {
          "FILE"},
         {"--predict", &plan.predict_percent, "The share of bots that run full prediction",
          "PERCENT", Range{0, 100}},
+        {"--key", &plan.keys, "Refuse a server with another key; give one, or one for each server",
+         "FINGERPRINT"},
         {"--password", &plan.password, "The rooms' password", "TEXT"},
         {"--token", &plan.token, "A join token, for one bot", "JWT"},
         {"--token-secret", &plan.token_secret,
@@ -103,6 +109,12 @@ void check_flags(const LoadFlags& flags) {
     refuse_if(!plan.room.empty() && plan.levels.size() > 1, "one --room has one --level");
     refuse_if(flags.find_capacity && plan.duration_seconds == 0,
               "--find-capacity needs a --duration for each trial");
+    refuse_if(plan.keys.size() > 1 && plan.keys.size() != plan.servers.size(),
+              "give one --key, or one for each server");
+    for (const std::string& key : plan.keys) {
+        refuse_if(!parse_fingerprint(key),
+                  "--key must be the fingerprint that the server prints at start");
+    }
     for (const std::string& server : plan.servers) {
         try {
             parse_host_port(server);
@@ -129,7 +141,7 @@ int run_load(LoadFlags& flags, const Games& games) {
         return flags.find_capacity ? find_capacity(plan, raise_socket_limit(), thresholds, test)
                                    : test(plan);
     };
-    return deliver(flags.delivery, {plan.script_file, plan.recording_file}, make);
+    return deliver(flags.delivery, flags.inputs(), make);
 }
 
 Report sum_of(const std::vector<std::string>& files) {
@@ -163,7 +175,11 @@ Command load_command(const Games& games) {
     return {.name = "load",
             .help = "Load-test servers with bots, and report",
             .options = load::with_delivery(load::load_options(*flags), flags->delivery),
-            .run = [flags, games] { return load::run_load(*flags, games); }};
+            .run = [flags, games] { return load::run_load(*flags, games); },
+            .on_wrong_usage =
+                [flags](std::string_view mistake) {
+                    load::replace_old_reports(flags->delivery, flags->inputs(), mistake);
+                }};
 }
 
 Command merge_command() {
@@ -174,7 +190,12 @@ Command merge_command() {
         .help = "Add up the JSON reports of load tests that ran side by side",
         .options = load::with_delivery(
             {{"reports", files.get(), "Written by `load --json`", "FILE", {}, true}}, *delivery),
-        .run = [files, delivery] { return load::run_merge(*files, *delivery); }};
+        .run = [files, delivery] { return load::run_merge(*files, *delivery); },
+        .on_wrong_usage =
+            [files, delivery](std::string_view mistake) {
+                // With no report named, the file of --json may have been meant as one.
+                if (!files->empty()) load::replace_old_reports(*delivery, *files, mistake);
+            }};
 }
 
 }  // namespace tickline

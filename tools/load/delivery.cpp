@@ -88,17 +88,33 @@ std::vector<Verdict> conclude(Report& report, std::vector<Threshold> thresholds)
     return verdicts;
 }
 
-Report report_of_error(std::string_view what) {
+void write_error(const Delivery& to, std::string_view what) {
     Report report;
     report.timeline.start_unix = unix_seconds();
     report.generators = {{.id = fmt::format("{:08x}", std::random_device{}()),
                           .machine = this_machine(),
                           .measured_from_unix = report.timeline.start_unix,
                           .error = fmt::format("The test could not start: {}", what)}};
-    return report;
+    const std::vector<Verdict> verdicts = conclude(report, {});
+    write_reports(to, report, verdicts);
 }
 
 }  // namespace
+
+void replace_old_reports(const Delivery& delivery, const std::vector<std::string>& inputs,
+                         std::string_view error) {
+    Delivery old = sparing(delivery, inputs);
+    for (std::string* file : {&old.json_file, &old.html_file}) {
+        std::error_code absent;
+        if (*file == "-" || !fs::is_regular_file(*file, absent)) file->clear();
+    }
+    empty_old_reports(old);
+    try {
+        write_error(old, error);
+    } catch (const std::system_error& failure) {
+        fmt::print(stderr, "warning: {}\n", failure.what());
+    }
+}
 
 int deliver(const Delivery& delivery, const std::vector<std::string>& inputs,
             const std::function<Report(std::vector<Threshold>&)>& make) {
@@ -112,9 +128,7 @@ int deliver(const Delivery& delivery, const std::vector<std::string>& inputs,
         thresholds = thresholds_of(delivery);
         report = make(thresholds);
     } catch (const std::exception& error) {
-        report = report_of_error(error.what());
-        const std::vector<Verdict> verdicts = conclude(report, {});
-        write_reports(replaceable, report, verdicts);
+        write_error(replaceable, error.what());
         throw;
     }
 

@@ -22,4 +22,8 @@ struct Delivery {
 int deliver(const Delivery& delivery, const std::vector<std::string>& inputs,
             const std::function<Report(std::vector<Threshold>&)>& make);
 
+// Puts a failed report in the place of any earlier one in the files, but spares the `inputs`.
+void replace_old_reports(const Delivery& delivery, const std::vector<std::string>& inputs,
+                         std::string_view error);
+
 }  // namespace tickline::load

@@ -76,8 +76,11 @@ Seat seat_of(const Plan& plan, std::int64_t index, std::uint32_t run) {
     const double join_interval =
         plan.ramp_seconds > 0 ? plan.ramp_seconds / static_cast<double>(plan.bots())
                               : 1 / (joins_per_second_and_server * static_cast<double>(servers));
+    const auto server = static_cast<std::size_t>(room % servers);
     return {
-        .server = plan.servers[static_cast<std::size_t>(room % servers)],
+        .server = plan.servers[server],
+        .pin = plan.keys.empty() ? std::nullopt
+                                 : parse_fingerprint(plan.keys[server % plan.keys.size()]),
         .room = plan.room.empty() ? fmt::format("load-{:08x}-{}", run, room + 1) : plan.room,
         .level = plan.levels.empty()
                      ? ""

@@ -4,10 +4,12 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/time.hpp"
+#include "protocol/channel/keys.hpp"
 
 namespace tickline::load {
 
@@ -36,6 +38,7 @@ struct Plan {
     std::string recording_file;
     double predict_percent = 0;
 
+    std::vector<std::string> keys;
     std::string password;
     std::string token;
     std::string token_secret;
@@ -52,6 +55,7 @@ std::map<std::string, std::string> settings_of(const Plan& plan);
 
 struct Seat {
     std::string server;
+    std::optional<Fingerprint> pin;
     std::string room;
     std::string level;
     std::string name;

@@ -58,6 +58,7 @@ void VirtualUser::join(Time now) {
                                 .password = plan.password,
                                 .token = token_for(plan, seat_, shared_.run),
                                 .spectate = seat_.spectator,
+                                .pin = seat_.pin,
                                 .games = seat_.predicts ? &shared_.games : nullptr,
                                 .input = [this](Tick) { return pilot_.next(link_->client()); },
                                 .observer = this},

@@ -37,6 +37,7 @@ TEST_CASE("bots with tokens play both games, and the report merges") {
                                   "--predict",    "50",
                                   "--threads",    "2",
                                   "--duration",   "1.5",
+                                  "--key",        server.announced("Key fingerprint:"),
                                   "--metrics",    server.announced("Operator HTTP:"),
                                   "--json",       folder / "a.json",
                                   "--html",       folder / "a.html"}),
@@ -110,6 +111,10 @@ TEST_CASE("a test that cannot start says why") {
     CHECK_THAT(refusal(2, {"--threshold", "speed>1"}), ContainsSubstring("names no figure"));
     CHECK_THAT(refusal(2, {"127.0.0.1:99999"}), ContainsSubstring("not HOST:PORT"));
     CHECK_THAT(refusal(2, {"--room", "a", "--token", "b"}), ContainsSubstring("for one bot"));
+    CHECK_THAT(refusal(2, {"--clients", "many"}), ContainsSubstring("a whole number"));
+    CHECK_THAT(refusal(2, {"--clinets=2"}), ContainsSubstring("unknown option"));
+    CHECK_THAT(refusal(2, {"--key", "12"}), ContainsSubstring("fingerprint"));
+    CHECK_THAT(refusal(1, {"--key", std::string(32, '0')}), ContainsSubstring("key"));
     CHECK_THAT(refusal(1, {"--level", "nowhere"}), ContainsSubstring("level"));
     CHECK_THAT(refusal(1, {"--json", folder / "no/a.json"}), ContainsSubstring("cannot write"));
     CHECK_THAT(refusal(1, {"--inputs", folder / "absent"}), ContainsSubstring("absent: cannot"));
