@@ -179,6 +179,7 @@ def moves(folder: Path) -> None:
 if __name__ == "__main__":
     measurements = {one.__name__: one for one in (size, reading, recovery, moves)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=measurements)
-    with tempfile.TemporaryDirectory() as scratch:
-        measurements[parser.parse_args().what](Path(scratch))
+    parser.add_argument("what", choices=measurements, nargs="+")
+    for what in parser.parse_args().what:
+        with tempfile.TemporaryDirectory() as scratch:
+            measurements[what](Path(scratch))

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Measures 160 players through a flood: measure.sh [PER_SECOND] [SECONDS]. See docs/security.md.
+# Measures 160 players through a flood: measure.sh [PER_SECOND] [SECONDS]. See docs/performance.md.
 set -euo pipefail
 build=$(dirname "$0")/../../../build
 seconds=${2:-15}
