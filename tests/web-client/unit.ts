@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { pageAfterMove } from "../src/net/redirect";
 import { describe } from "../src/page/bindings";
 import { faultInName } from "../src/page/names";
+import { handover, readJoin } from "../src/page/visit";
 import { type Entity, none, place, type Scene } from "../src/scene";
 import { AxisSource, AxisT, EntityT, InputLayoutT } from "../src/wire";
 import { build } from "./programs";
@@ -45,6 +46,11 @@ await test("a redirect leads to the other server's page, as this browser can rea
     assert.equal(after("ws://:7781/play", "127.0.0.1:7787"), "http://first.test:7781/");
     assert.equal(after("ws://127.0.0.1:7781/play", "127.0.0.1:7787"), "http://first.test:7781/");
     for (const webUrl of ["", "javascript:alert(1)", "ws://a b/play"]) assert.equal(after(webUrl, "10.0.0.2:7777"), undefined);
+});
+
+await test("the link to another server's page holds a password or token only for lack of a ticket", () => {
+    assert.equal(handover(readJoin("#play&room=den&password=sesame&token=a.b.c&ticket=00ff")), "#room=den&play=&ticket=00ff");
+    assert.equal(handover(readJoin("#watch&room=den&password=sesame")), "#room=den&password=sesame&watch=&ticket=");
 });
 
 await test("the hint names the controls that the game has", () => {

@@ -11,7 +11,7 @@ import { Speaker } from "../view/speaker";
 import { WorldPainter } from "../view/world";
 import { type CloseReason, InputLayoutT, type JoinT, StageT, textOf, type WelcomeT } from "../wire";
 import { Controls } from "./controls";
-import { invitation, recall, remember, writeJoin } from "./visit";
+import { handover, invitation, recall, remember, writeJoin } from "./visit";
 
 const helpMs = 5000;
 const artRetryMs = 1000;
@@ -84,7 +84,7 @@ export class Match implements ConnectionObserver {
         const here = page.href === new URL(".", location.href).href;
         this.connection.stop();
         remember("sessionStorage", "join", here ? writeJoin(join) : "");
-        if (!here) return location.replace(new URL(writeJoin(join), page));
+        if (!here) return location.replace(new URL(handover(join), page));
         history.replaceState(null, "", invitation(join));
         location.reload();
     }

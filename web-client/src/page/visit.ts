@@ -22,6 +22,12 @@ export function writeJoin(join: JoinT): string {
     return `#${fields}`;
 }
 
+// For another server's page. A browser keeps links in its history, and a ticket needs no other secret.
+export function handover(join: JoinT): string {
+    const hasTicket = join.ticket.length > 0;
+    return writeJoin(hasTicket ? Object.assign(new JoinT(), join, { password: "", token: "" }) : join);
+}
+
 // A link that only names a room fills in the lobby's form. These join at once.
 export function joinsAtOnce(fragment: string): boolean {
     const fields = new URLSearchParams(fragment.replace(/^#/, ""));
