@@ -2,6 +2,8 @@
 
 #undef NOGDI  // XAudio2's header names a bitmap.
 #include <xaudio2.h>
+// It needs the types that the one above brings.
+#include <mmsystem.h>
 
 #include <SFML/Audio/InputSoundFile.hpp>
 
@@ -15,6 +17,7 @@ IXAudio2MasteringVoice* master = nullptr;
 }  // namespace
 
 std::shared_ptr<void> open_audio_device() {
+    if (::waveOutGetNumDevs() == 0) return nullptr;  // Wine's XAudio2 crashes without a device.
     ::CoInitializeEx(nullptr, COINIT_MULTITHREADED);
     if (FAILED(::XAudio2Create(&engine, 0, XAUDIO2_DEFAULT_PROCESSOR))) return nullptr;
     std::shared_ptr<void> device{engine, [](IXAudio2* used) { used->Release(); }};
