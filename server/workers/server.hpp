@@ -21,7 +21,7 @@ struct ServerOptions {
     std::vector<std::filesystem::path> level_folders = {};
     std::string default_level = {};
     std::filesystem::path art_folder = {};  // Holds a manifest. Empty offers no art.
-    Journal* journal = nullptr;  // Outlives the server. Without it nothing is recorded.
+    Journal* journal = nullptr;             // Outlives the server. Without it nothing is recorded.
     void (*on_running)(const RoomSpec*) = nullptr;  // See RoomDependencies.
 };
 
