@@ -219,12 +219,13 @@ void Reconnector::follow(const wire::Redirect* redirect, Time now) {
     channel_.pin = fingerprint_of(key);
     const std::string server = redirect_target(printable(view_of(redirect->address())), server_,
                                                network_.routes().by_loopback);
+    const std::string web_url{view_of(redirect->web_url())};  // Hanging up frees the message.
     redirected_ = true;
 
     hang_up(current_, now);
     hang_up(attempt_, now);
     seek("The room is moving to " + server + ".", now);
-    network_.note_redirect(view_of(redirect->web_url()));
+    network_.note_redirect(web_url);
     aim(server);
     if (state_ != ClientState::closed) dial(now);
 }
