@@ -107,6 +107,7 @@ private:
         const bool name_taken = taken_names_.contains(spec.name);
         if (dead_.contains(spec.id) && name.state != LedgerState::moved) {
             disk_.remove(path);
+            // NOLINTNEXTLINE(bugprone-branch-clone): the order of the cases matters.
         } else if (name.state == LedgerState::closed || ledger.closed()) {
             finish_closing(name, ledger);
         } else if (settled_.contains(spec.id) || (name_taken && name.state == LedgerState::moved)) {

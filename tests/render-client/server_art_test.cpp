@@ -1,5 +1,7 @@
 #include "render-client/server_art.hpp"
 
+#include <fmt/format.h>
+
 #include "protocol/art/art_file.hpp"
 #include "tests/render-client/fixtures.hpp"
 
@@ -29,7 +31,7 @@ struct ArtOnOffer {
         std::string entries = R"("unused": {"sheet": ")" + offer("unused") + R"("})";
         for (const auto& [name, file] : sheets) {
             stage.sprites.push_back({name, ""});
-            entries += ",\"" + name + R"(": {"sheet": ")" + file + R"("})";
+            entries += fmt::format(R"(,"{}": {{"sheet": "{}"}})", name, file);
         }
         files[""] = R"({"version": 1, "sprites": {)" + entries + "}}";
         fetched.clear();
