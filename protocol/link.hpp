@@ -14,9 +14,9 @@ namespace tickline {
 
 inline constexpr std::size_t max_datagram_bytes = 1200;
 inline constexpr std::size_t max_unreliable_bytes = 1168;
-// A welcome holds a level file of up to 1 MiB. Clients send nothing larger than a join with a
-// token.
-inline constexpr std::size_t max_server_message_bytes = (1 << 20) + (1 << 18);
+// A welcome holds a level of up to 4 MiB with its maps, and a stage with up to 4 MiB of tiles.
+// Clients send nothing larger than a join with a token.
+inline constexpr std::size_t max_server_message_bytes = 9 << 20;
 inline constexpr std::size_t max_client_message_bytes = 4096;
 
 // One client, as the server sees it. It is valid from on_open until close() or on_lost.

@@ -23,6 +23,11 @@ wire::WelcomeT welcome_for_page(const ClientRoom& room, Bytes ticket) {
     welcome.ticket.assign(ticket.begin(), ticket.end());
     welcome.input = to_wire(room.input);
     welcome.stage = to_wire(room.stage);
+    for (std::size_t i = 0; i < room.stage.tile_layers.size(); ++i) {
+        const auto cells = room.stage.tile_layers[i].grid.cells();
+        welcome.stage->tile_layers[i]->cells.assign(cells.begin(), cells.end());
+        welcome.stage->tile_layers[i]->packed.clear();
+    }
     return welcome;
 }
 

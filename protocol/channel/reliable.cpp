@@ -21,9 +21,9 @@ constexpr Duration ack_delay = std::chrono::milliseconds{20};  // A peer may loo
 bool Outbox::push(Bytes message) {
     if (message.size() > limits_.max_message_bytes) return false;
     const std::size_t count = (message.size() / max_fragment_bytes) + 1;
-    if (queued_bytes_ + message.size() + (count * bookkeeping_bytes) > limits_.max_queued_bytes) {
-        return false;
-    }
+    largest_message_ = std::max(largest_message_, message.size());
+    const std::size_t room = limits_.max_queued_bytes + (2 * largest_message_);
+    if (queued_bytes_ + message.size() + (count * bookkeeping_bytes) > room) return false;
     for (bool last = false; !last;) {
         const Bytes piece = message.first(std::min(message.size(), max_fragment_bytes));
         message = message.subspan(piece.size());

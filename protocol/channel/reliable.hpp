@@ -20,7 +20,7 @@ inline constexpr std::size_t max_fragment_bytes = max_unreliable_bytes - sizeof(
 struct StreamLimits {
     std::uint16_t window;  // In fragments; at most 64.
     std::uint32_t max_message_bytes;
-    std::uint32_t max_queued_bytes;
+    std::uint32_t max_queued_bytes;  // Beside two messages of the largest size so far.
 };
 
 // 64 full datagrams fit the usual receive buffer of 208 KiB. The narrow window the other way bounds
@@ -68,6 +68,7 @@ private:
     Time deadline_ = never;
     std::list<Fragment> fragments_;
     std::size_t queued_bytes_ = 0;
+    std::size_t largest_message_ = 0;
     std::optional<Duration> round_trip_;
     Duration deviation_{};
     StreamLimits limits_;

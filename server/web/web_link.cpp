@@ -1,5 +1,6 @@
 #include "server/web/web_link.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "protocol/wire.hpp"
@@ -55,8 +56,9 @@ void WebLink::fill(const auto& change) {
 
 void WebLink::queue(Bytes message, bool unreliable) {
     if (overflowed_) return;
+    largest_message_ = std::max(largest_message_, message.size());
     fill([&](Batch& batch) {
-        if (batch.bytes.size() + message.size() > max_queued_bytes) {
+        if (batch.bytes.size() + message.size() > max_queued_bytes + (2 * largest_message_)) {
             overflowed_ = true;
             return;
         }

@@ -15,7 +15,7 @@ namespace tickline {
 // The room fills one batch while the socket writes the other, so neither ever waits.
 class WebLink final : public Link, public std::enable_shared_from_this<WebLink> {
 public:
-    static constexpr std::size_t max_queued_bytes = 4 << 20;
+    static constexpr std::size_t max_queued_bytes = 4 << 20;  // Beside two of the largest message.
 
     struct Batch {
         struct Entry {
@@ -63,6 +63,7 @@ private:
     std::function<void()> wake_;
     std::shared_ptr<WebLink> held_by_room_;
 
+    std::size_t largest_message_ = 0;
     DoubleBuffer<Batch> batches_;
     std::size_t being_written_ = 0;  // Unreliable messages of the batch that was taken last.
     std::atomic<bool> has_news_{false};

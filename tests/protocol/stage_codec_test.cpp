@@ -26,7 +26,15 @@ Stage small_stage() {
             .hud = {{"hearts", HudStyle::icons, 1, 3}},
             .music = {"tune"},
             .music_volume = 0.25F,
-            .blend_ticks = 4};
+            .blend_ticks = 4,
+            .tile_layers = {{.layer = 2,
+                             .position = {-16, 8},
+                             .parallax = {0.5F, 1},
+                             .tint = 0x11223344,
+                             .tiles = {{1, 2, 3, 4, 5, -6, 7, Tile::vertical, 2, 100}, {.ms = 50}},
+                             .grid = {3, 2, {0, 1, 1, 2, 0, 1}}}},
+            .description = "Run and jump.",
+            .help = "Reach the exit.\nSpace jumps."};
 }
 
 }  // namespace
@@ -45,6 +53,18 @@ TEST_CASE("a stage that could not be drawn is refused") {
     }
     SECTION("not a number") {
         stage.backdrops[0].parallax = std::numeric_limits<float>::quiet_NaN();
+    }
+    SECTION("a cell with no tile") {
+        stage.tile_layers[0].grid = {1, 1, {3}};
+    }
+    SECTION("a tile of an unknown sprite") {
+        stage.tile_layers[0].tiles[0].sprite = 2;
+    }
+    SECTION("frames past the last tile") {
+        stage.tile_layers[0].tiles[1].frames = 2;
+    }
+    SECTION("too much help") {
+        stage.help = std::string(13, '\n');
     }
     SECTION("no view") {
         stage.view_height = 0;

@@ -10,6 +10,8 @@
 
 namespace tickline {
 
+struct Map;  // In tickline/map.hpp.
+
 // Both ends are included.
 template <class T>
 struct Limits {
@@ -34,6 +36,8 @@ public:
     float required_number(std::string_view key, Limits<float> limits = {});
     bool boolean(std::string_view key, bool fallback = false);
     std::string text(std::string_view key, std::size_t max_bytes);
+    // The Tiled map whose file the key names. It is empty if the key is missing, which is an error.
+    Map map(std::string_view key);
 
     // `names` spell the enumerators from 0 on, and match in any letter case.
     template <class Enum>

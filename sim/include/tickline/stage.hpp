@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tickline/scene.hpp"
+#include "tickline/tiles.hpp"
 
 namespace tickline {
 
@@ -32,7 +33,7 @@ struct Prop {
 // A picture as high as the view, repeated sideways.
 struct Backdrop {
     std::uint16_t sprite = 0;
-    std::uint8_t layer = 0;  // Within a layer, backdrops lie behind props, in list order.
+    std::uint8_t layer = 0;  // Within a layer, backdrops lie behind all else, in list order.
     float parallax = 0;      // The share of the camera's movement by which it scrolls.
     float drift = 0;         // Pixels a second by which it scrolls left on its own.
 
@@ -56,6 +57,7 @@ struct HudField {
 
 // The part of the picture that a level fixes. It is sent once, at join. A level is refused if it
 // has more than 1024 sprites, 256 sounds, 8192 props, 64 backdrops or 8192 pixels a side.
+// docs/maps.md has the limits of tiles.
 struct Stage {
     std::string title;
     std::uint16_t view_width = 400;
@@ -69,6 +71,9 @@ struct Stage {
     AssetName music = {};
     float music_volume = 0;        // 0 to 1.
     std::uint8_t blend_ticks = 0;  // Cross-fade between the frames of a player's entity; 0 is off.
+    std::vector<TileLayer> tile_layers = {};
+    std::string description = {};  // A sentence for the lobby, of at most 255 bytes.
+    std::string help = {};  // The goal and what the keys do: at most 12 lines and 1024 bytes.
 
     bool operator==(const Stage&) const = default;
 };
