@@ -139,6 +139,7 @@ Input Controls::input(const Viewport& viewport) const {
     std::array<int, 2> sticks_used{};
     for (std::size_t i = 0; i < std::min(layout_.axes.size(), max_axes); ++i) {
         const Axis& axis = layout_.axes[i];
+        if (axis.source == AxisSource::seen) continue;  // The client core fills it.
         const bool vertical =
             axis.source == AxisSource::stick_y || axis.source == AxisSource::pointer_y;
         input.axes[i] =

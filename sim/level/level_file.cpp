@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "sim/limits.hpp"
 
 namespace tickline {
 namespace {
@@ -117,6 +118,34 @@ std::optional<std::size_t> LevelFile::choose_game(std::span<const std::string_vi
     const std::size_t chosen = root().choice_index("game", names, 0);
     if (errors_ > errors_before) return std::nullopt;
     return chosen;
+}
+
+std::shared_ptr<const Level> LevelFile::read_level(const GameType& game, std::string text) {
+    LevelReader in = root();
+    const std::shared_ptr<Level> level = game.read_level(in, std::move(text));
+    const auto description = read_words("description", max_stage_description_bytes, 1);
+    const auto help = read_words("help", max_stage_help_bytes, max_stage_help_lines);
+    if (level && description) level->stage_.description = *description;
+    if (level && help) level->stage_.help = *help;
+    return level;
+}
+
+// A key that the game has read is the game's own.
+std::optional<std::string> LevelFile::read_words(std::string_view key, std::size_t max_bytes,
+                                                 std::size_t max_lines) {
+    LevelReader::Table& table = tables_.front();
+    if (table.asked(key)) return std::nullopt;
+    const TomlValue* value = table.ask(key, TomlValue::Type::text, "text in quotes");
+    if (value == nullptr) return std::nullopt;
+    std::string words = value->text;
+    std::erase(words, '\r');
+    words.erase(words.find_last_not_of(" \n") + 1);
+    const auto lines = static_cast<std::size_t>(std::ranges::count(words, '\n')) + 1;
+    if (words.size() <= max_bytes && lines <= max_lines) return words;
+    table.reject(key,
+                 fmt::format("may have at most {} bytes on {} {}, but has {} on {}", max_bytes,
+                             max_lines, max_lines == 1 ? "line" : "lines", words.size(), lines));
+    return std::nullopt;
 }
 
 LevelReader LevelFile::open(const TomlValue* table, std::string path) {

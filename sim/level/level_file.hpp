@@ -24,6 +24,7 @@ public:
     [[nodiscard]] LevelFile& file() const { return file_; }
     [[nodiscard]] bool ok() const { return failed_.empty(); }
     [[nodiscard]] const TomlValue* peek(std::string_view key) const;
+    [[nodiscard]] bool asked(std::string_view key) const { return asked_.contains(key); }
     const TomlValue* ask(std::string_view key);
     // Null for an absent key, and after reporting a value of another type.
     const TomlValue* ask(std::string_view key, TomlValue::Type type, std::string_view wanted);
@@ -64,12 +65,17 @@ public:
     // Which of `names` the file's `game` is. The first is the default.
     std::optional<std::size_t> choose_game(std::span<const std::string_view> names);
 
+    // Null if the game has found errors.
+    std::shared_ptr<const Level> read_level(const GameType& game, std::string text);
+
     LevelReader open(const TomlValue* table, std::string path);
     void add(Diagnostic diagnostic);
     void reject_unknown_keys();
     std::vector<Diagnostic> take_diagnostics();
 
 private:
+    std::optional<std::string> read_words(std::string_view key, std::size_t max_bytes,
+                                          std::size_t max_lines);
     void reject_nul(const TomlValue& value, const std::string& path);
 
     TomlValue root_;

@@ -27,8 +27,7 @@ LoadedLevel load_as_one_of(std::span<const GameType* const> candidates, std::str
     LevelFile file{parse_toml(text)};
     std::shared_ptr<const Level> level;
     if (const auto chosen = file.choose_game(names)) {
-        LevelReader root = file.root();
-        level = candidates[*chosen]->read_level(root, std::move(text));
+        level = file.read_level(*candidates[*chosen], std::move(text));
         file.reject_unknown_keys();
     }
     if (const std::string_view flaw = level ? flaw_in(level->stage()) : ""; !flaw.empty()) {

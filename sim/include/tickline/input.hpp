@@ -38,7 +38,9 @@ struct Input {
 };
 
 // Where a client reads an axis from. A pointer gives world pixels; a stick spans min to max.
-enum class AxisSource : std::uint8_t { pointer_x, pointer_y, stick_x, stick_y };
+// `seen` is how many milliseconds before this input's tick lay the moment at which its player saw
+// the others. The server cuts it to what that player's link justifies, and `max` is the game's limit.
+enum class AxisSource : std::uint8_t { pointer_x, pointer_y, stick_x, stick_y, seen };
 
 struct Axis {
     std::string name;

@@ -6,9 +6,10 @@ import { AxisSource, type InputLayoutT } from "../wire";
 export type Bindings = Map<string, string[]>;
 
 export const directions = ["left", "right", "up", "down"];
+const sticks = [AxisSource.stick_x, AxisSource.stick_y];
 
 export function steers({ buttons, axes }: InputLayoutT): boolean {
-    return buttons.some((it) => directions.includes(it)) || axes.some((it) => it.source >= AxisSource.stick_x);
+    return buttons.some((it) => directions.includes(it)) || axes.some((it) => sticks.includes(it.source));
 }
 
 function aims({ axes }: InputLayoutT): boolean {

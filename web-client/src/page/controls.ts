@@ -71,6 +71,7 @@ export class Controls {
         const pointer = toWorld(this.pointer);
         const sticksUsed = [0, 0];
         const axes = this.layout.axes.map(({ source, min, max }) => {
+            if (source === AxisSource.seen) return 0; // The client core fills it.
             let value = source === AxisSource.pointer_x ? pointer.x : pointer.y;
             if (source >= AxisSource.stick_x) {
                 const vertical = Number(source === AxisSource.stick_y);

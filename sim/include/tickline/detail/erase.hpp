@@ -120,7 +120,7 @@ const GameType& game_type() {
         made.predictable = Predictable<G>;
         if constexpr (Traced<G>) made.trace_header = G::trace_header;
         if constexpr (HasBot<G>) made.play = &G::play;
-        made.read_level = [](LevelReader& in, std::string text) -> std::shared_ptr<const Level> {
+        made.read_level = [](LevelReader& in, std::string text) -> std::shared_ptr<Level> {
             typename G::Level parsed = G::read_level(in);
             if (has_errors(in)) return nullptr;
             return std::make_shared<LevelOf<G>>(std::move(parsed), std::move(text));

@@ -22,7 +22,7 @@ struct GameType {
     std::string_view trace_header;                      // Empty unless the game is Traced.
     Input (*play)(Bot&, const Scene&, Slot) = nullptr;  // Null unless the game has a bot.
     // Null when the reader has found errors.
-    std::shared_ptr<const Level> (*read_level)(LevelReader&, std::string text) = nullptr;
+    std::shared_ptr<Level> (*read_level)(LevelReader&, std::string text) = nullptr;
 };
 
 // A parsed level. It never changes, so rooms on any thread share it.
@@ -41,6 +41,8 @@ protected:
         : game_(game), text_(std::move(text)), stage_(std::move(stage)) {}
 
 private:
+    friend class LevelFile;  // Adds the description and the help to the stage.
+
     const GameType& game_;
     std::string text_;
     Stage stage_;
