@@ -28,7 +28,7 @@ include(cmake/targets.cmake)
 # A folder links only to those before it.
 foreach(folder
         base base/toml base/cli base/paths
-        sim sim/level sim/script sim/testing
+        sim sim/level sim/import sim/script sim/testing
         protocol protocol/snapshot protocol/channel protocol/token protocol/art
         recording
         net net/client net/server net/http_client

@@ -18,8 +18,8 @@ inline constexpr std::size_t max_stage_help_bytes = 1024;
 inline constexpr std::size_t max_stage_help_lines = 12;
 inline constexpr std::size_t max_tile_layers = 64;
 inline constexpr std::int32_t max_tile_side = 8192;  // Pixels.
-inline constexpr std::int32_t max_tile_overhang =
-    32;  // Cells by which a tile may reach past its own.
+inline constexpr std::int32_t max_map_pixels = 1 << 20;
+inline constexpr std::int32_t max_tile_overhang = 32;  // Cells that a tile may reach over.
 // These three count all layers together.
 inline constexpr std::size_t max_stage_tiles = 32768;
 inline constexpr std::int64_t max_tile_cells = 1 << 24;

@@ -2,10 +2,10 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/plain_text.hpp"
-#include "sim/level/load.hpp"
 
 namespace tickline {
 
@@ -103,16 +103,12 @@ void LevelFolders::add_default_chain(LevelSet& set) {
 }
 
 std::shared_ptr<const Level> LevelFolders::read(const fs::path& path) {
-    std::error_code ignored;  // Loading reports what is wrong with the file.
-    const auto modified = fs::last_write_time(path, ignored);
-    const auto bytes = fs::file_size(path, ignored);
     const auto [entry, is_new] = files_.try_emplace(path);
     File& file = entry->second;
-    if (!is_new && file.modified == modified && file.bytes == bytes) return file.last_good;
-    file.modified = modified;
-    file.bytes = bytes;
+    if (!is_new && std::ranges::none_of(file.sources, &FileStamp::outdated)) return file.last_good;
 
-    LoadedLevel loaded = load_level_file(games_, path);
+    LevelFromDisk loaded = load_level_file(games_, path);
+    file.sources = std::move(loaded.sources);
     for (const Diagnostic& diagnostic : loaded.diagnostics) {
         const bool is_error = diagnostic.severity == Diagnostic::Severity::error;
         spdlog::log(is_error ? spdlog::level::err : spdlog::level::warn, "{}",

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/rooms/level_set.hpp"
-#include "tickline/games.hpp"
+#include "sim/import/load_file.hpp"
 
 namespace tickline {
 
@@ -25,8 +25,7 @@ public:
 
 private:
     struct File {
-        std::filesystem::file_time_type modified;
-        std::uintmax_t bytes = 0;
+        std::vector<FileStamp> sources;
         std::shared_ptr<const Level> last_good;
     };
 

@@ -96,8 +96,11 @@ std::uint32_t LevelReader::Table::line_of(std::string_view key) const {
     return value_ != nullptr && !path_.empty() ? value_->line : 0;
 }
 
-LevelFile::LevelFile(TomlValue root)
-    : root_(std::move(root)), strict_(root_.find("format_version") != nullptr) {
+LevelFile::LevelFile(TomlValue root, LevelMaps maps, MapImporter importer)
+    : root_(std::move(root)),
+      strict_(root_.find("format_version") != nullptr),
+      maps_(std::move(maps)),
+      importer_(std::move(importer)) {
     LevelReader::Table& table = tables_.emplace_back(*this, &root_, "");
     const TomlValue* version = table.ask("format_version");
     if (strict_ && (version->type != TomlValue::Type::integer || version->integer != 1)) {
@@ -125,9 +128,27 @@ std::shared_ptr<const Level> LevelFile::read_level(const GameType& game, std::st
     const std::shared_ptr<Level> level = game.read_level(in, std::move(text));
     const auto description = read_words("description", max_stage_description_bytes, 1);
     const auto help = read_words("help", max_stage_help_bytes, max_stage_help_lines);
-    if (level && description) level->stage_.description = *description;
-    if (level && help) level->stage_.help = *help;
+    if (!level) return nullptr;
+    if (description) level->stage_.description = *description;
+    if (help) level->stage_.help = *help;
+    level->text_ += maps_.folded();
     return level;
+}
+
+const Map* LevelFile::map(const std::string& name, LevelReader& in, std::string_view key) {
+    if (const Map* known = maps_.find(name)) return known;
+    if (!in.require(importer_ != nullptr, key, "names a map, which only a level file can")) {
+        return nullptr;
+    }
+    ImportedMap imported = importer_(name);
+    for (const std::string& warning : imported.warnings) in.warning(key, warning);
+    if (imported.map) imported.error = maps_.add(name, std::move(*imported.map));
+    if (in.require(imported.error.empty(), key, imported.error)) return maps_.find(name);
+    // The level is lost, and each further try could take as long again.
+    importer_ = [](const std::string&) {
+        return ImportedMap{nullptr, "is not read, since an earlier map has an error"};
+    };
+    return nullptr;
 }
 
 // A key that the game has read is the game's own.

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "base/toml/toml.hpp"
+#include "sim/level/level_maps.hpp"
 #include "sim/level/load.hpp"
 #include "tickline/level_reader.hpp"
 
@@ -54,7 +55,7 @@ public:
     static constexpr std::size_t max_errors = 500;
     static constexpr std::size_t max_warnings = 200;
 
-    explicit LevelFile(TomlValue root);
+    explicit LevelFile(TomlValue root, LevelMaps maps = {}, MapImporter importer = {});
     LevelFile(const LevelFile&) = delete;
     LevelFile& operator=(const LevelFile&) = delete;
 
@@ -68,6 +69,9 @@ public:
     // Null if the game has found errors.
     std::shared_ptr<const Level> read_level(const GameType& game, std::string text);
 
+    // Null after reporting to `in` why there is none.
+    const Map* map(const std::string& name, LevelReader& in, std::string_view key);
+
     LevelReader open(const TomlValue* table, std::string path);
     void add(Diagnostic diagnostic);
     void reject_unknown_keys();
@@ -80,6 +84,8 @@ private:
 
     TomlValue root_;
     bool strict_;
+    LevelMaps maps_;
+    MapImporter importer_;
     std::deque<LevelReader::Table> tables_;
     std::vector<Diagnostic> diagnostics_;
     std::size_t errors_ = 0;

@@ -118,6 +118,14 @@ std::string LevelReader::text(std::string_view key, std::size_t max_bytes) {
     return {};
 }
 
+Map LevelReader::map(std::string_view key) {
+    constexpr std::size_t max_name_bytes = 1024;
+    const std::string name = text(key, max_name_bytes);
+    if (!require(!name.empty(), key, "must name a Tiled map, such as \"cave.tmx\"")) return {};
+    const Map* found = table_->file().map(name, *this, key);
+    return found != nullptr ? *found : Map{};
+}
+
 std::size_t LevelReader::choice_index(std::string_view key, std::span<const std::string_view> names,
                                       std::size_t fallback) {
     const TomlValue* value = table_->ask(key);

@@ -18,13 +18,16 @@ LoadedLevel refused_level(const TextError& error) {
     return {nullptr, {{Diagnostic::Severity::error, error.line(), "", error.what()}}};
 }
 
-LoadedLevel load_as_one_of(std::span<const GameType* const> candidates, std::string text) try {
+LoadedLevel load_as_one_of(std::span<const GameType* const> candidates, std::string text,
+                           const MapImporter& importer) try {
     expect(!candidates.empty(), "a program that reads levels knows a game");
     std::vector<std::string_view> names;
     names.reserve(candidates.size());
     for (const GameType* game : candidates) names.push_back(game->name);
 
-    LevelFile file{parse_toml(text)};
+    LevelMaps maps;
+    if (!maps.unfold(text)) return refused_level({0, "the maps in its text are damaged"});
+    LevelFile file{parse_toml(LevelMaps::toml_of(text)), std::move(maps), importer};
     std::shared_ptr<const Level> level;
     if (const auto chosen = file.choose_game(names)) {
         level = file.read_level(*candidates[*chosen], std::move(text));
@@ -48,28 +51,17 @@ std::string describe(const Diagnostic& diagnostic, std::string_view file) {
     return text + diagnostic.message;
 }
 
-LoadedLevel load_level(const Games& games, std::string text) {
+LoadedLevel load_level(const Games& games, std::string text, const MapImporter& importer) {
     std::vector<const GameType*> newest;
     for (const GameType* game : games.all()) {
         const GameType* rules = games.newest(game->name);
         if (std::ranges::find(newest, rules) == newest.end()) newest.push_back(rules);
     }
-    return load_as_one_of(newest, std::move(text));
+    return load_as_one_of(newest, std::move(text), importer);
 }
 
 LoadedLevel load_level(const GameType& game, std::string text) {
-    return load_as_one_of(std::array{&game}, std::move(text));
-}
-
-LoadedLevel load_level_file(const Games& games, const std::filesystem::path& file) try {
-    std::string text = read_text_file(file, max_level_bytes);
-    // Only here: a recording of such a level still has to replay.
-    if (parse_toml(text).items.empty()) {
-        throw TextError{0, "the file is empty; a level begins with format_version = 1"};
-    }
-    return load_level(games, std::move(text));
-} catch (const TextError& error) {
-    return refused_level(error);
+    return load_as_one_of(std::array{&game}, std::move(text), {});
 }
 
 }  // namespace tickline

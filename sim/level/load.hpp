@@ -1,6 +1,6 @@
 #pragma once
 
-#include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -9,7 +9,7 @@
 
 namespace tickline {
 
-inline constexpr std::size_t max_level_bytes = 1 << 20;
+inline constexpr std::size_t max_level_bytes = 1 << 20;  // Without its maps.
 
 struct Diagnostic {
     enum class Severity : std::uint8_t { warning, error };
@@ -28,9 +28,16 @@ struct LoadedLevel {
     std::vector<Diagnostic> diagnostics;  // In line order.
 };
 
-// Reads a level with the newest rules of the game that it names.
-LoadedLevel load_level(const Games& games, std::string text);
-LoadedLevel load_level_file(const Games& games, const std::filesystem::path& file);
+struct ImportedMap {
+    std::shared_ptr<Map> map;  // Null if there is an error.
+    std::string error = {};
+    std::vector<std::string> warnings = {};
+};
+using MapImporter = std::function<ImportedMap(const std::string& name)>;
+
+// Reads a level with the newest rules of the game that it names. What `importer` brings becomes
+// part of the level's text. For a file, see sim/import/load_file.hpp.
+LoadedLevel load_level(const Games& games, std::string text, const MapImporter& importer = {});
 
 // Reads a level with the rules that a recording or a server has named.
 LoadedLevel load_level(const GameType& game, std::string text);

@@ -1,1 +1,1 @@
-tickline_library(testing COLD PUBLIC tickline_sim tickline_level PRIVATE fmt::fmt)
+tickline_library(testing COLD PUBLIC tickline_sim tickline_import PRIVATE fmt::fmt)

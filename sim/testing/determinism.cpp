@@ -5,7 +5,7 @@
 
 #include <stdexcept>
 
-#include "sim/level/load.hpp"
+#include "sim/import/load_file.hpp"
 #include "sim/limits.hpp"
 #include "sim/testing/crowd.hpp"
 #include "sim/testing/differences.hpp"

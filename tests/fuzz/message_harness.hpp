@@ -4,7 +4,7 @@
 // verifier, so these start from real messages and let the input damage them.
 
 #include "server/rooms/room_service.hpp"
-#include "sim/level/load.hpp"
+#include "sim/import/load_file.hpp"
 #include "tests/fuzz/choices.hpp"
 #include "tests/fuzz/games.hpp"
 #include "tests/support/files.hpp"

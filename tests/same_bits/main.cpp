@@ -34,7 +34,8 @@ constexpr Slot player_count = 8;
 class Match {
 public:
     Match(const Games& games, const fs::path& file)
-        : name_(file.stem().string()), level_(load_level_file(games, file).level) {
+        : name_(file.stem().string()),
+          level_(load_level(games, read_text_file(file, max_level_bytes)).level) {
         if (!level_) throw std::runtime_error(file.string() + " does not load");
         world_ = level_->start(20'240'229);
         const fs::path script = file.parent_path() / "scripts" / (name_ + ".txt");

@@ -45,7 +45,7 @@ play() {
     local program=("$work/$1")
     [[ $1 == aarch64 ]] && program=(qemu-aarch64 "$work/$1")
     [[ $1 == wasm ]] && program=(node --no-warnings tests/same_bits/wasi.mjs "$work/$1" "$work")
-    "${program[@]}" "$2" "$work/$3.saved" games/*/levels/*.toml
+    "${program[@]}" "$2" "$work/$3.saved" games/{platformer,ship}/levels/*.toml
 }
 
 # same WHAT EXPECTED FOUND

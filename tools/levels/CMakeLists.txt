@@ -1,2 +1,2 @@
 tickline_library(tools_levels COLD PUBLIC tickline_sim tickline_cli
-                 PRIVATE tickline_level tickline_script fmt::fmt)
+                 PRIVATE tickline_import tickline_script fmt::fmt)

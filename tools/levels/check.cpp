@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "base/text.hpp"
-#include "sim/level/load.hpp"
+#include "sim/import/load_file.hpp"
 #include "tools/levels/command.hpp"
 
 namespace tickline {

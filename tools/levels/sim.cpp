@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include "sim/level/load.hpp"
+#include "sim/import/load_file.hpp"
 #include "sim/script/script.hpp"
 #include "tools/levels/command.hpp"
 

@@ -5,6 +5,6 @@ if(TICKLINE_BENCH)
     tickline_compile_rules(tickline-bench-micro)
     target_compile_definitions(tickline-bench-micro PRIVATE LEVELS="${PROJECT_BINARY_DIR}/share/tickline/levels/")
     target_link_libraries(tickline-bench-micro PRIVATE
-                          tickline_channel tickline_level tickline_platformer tickline_ship
+                          tickline_channel tickline_import tickline_platformer tickline_ship
                           tickline_snapshot benchmark::benchmark_main)
 endif()

@@ -4,7 +4,7 @@
 
 #include "games/platformer/register.hpp"
 #include "games/ship/register.hpp"
-#include "sim/level/load.hpp"
+#include "sim/import/load_file.hpp"
 
 namespace tickline::bench {
 

@@ -1,1 +1,1 @@
-tickline_test(reference_platformer tickline_platformer tickline_script)
+tickline_test(reference_platformer tickline_import tickline_platformer tickline_script)

@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "games/platformer/register.hpp"
-#include "sim/level/load.hpp"
+#include "sim/import/load_file.hpp"
 #include "sim/script/script.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"

@@ -1,2 +1,2 @@
-tickline_test(move tickline_move tickline_client_udp tickline_platformer tickline_ship)
+tickline_test(move tickline_move tickline_client_udp tickline_import tickline_platformer tickline_ship)
 add_dependencies(test_move tickline)

@@ -1,7 +1,7 @@
 #include "server/move/stream.hpp"
 
 #include "server/move/messages.hpp"
-#include "sim/level/load.hpp"
+#include "sim/import/load_file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/tools/replay/crowd.hpp"
 

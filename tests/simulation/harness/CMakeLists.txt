@@ -4,7 +4,7 @@ add_library(tickline_simulation STATIC ${sources})
 tickline_compile_rules(tickline_simulation -Wconversion)
 target_link_libraries(tickline_simulation
                       PUBLIC tickline_client tickline_move tickline_journal_rig
-                      PRIVATE tickline_platformer tickline_ship tickline_level tickline_test_support
+                      PRIVATE tickline_platformer tickline_ship tickline_import tickline_test_support
                               fmt::fmt nlohmann_json::nlohmann_json)
 
 find_package(CLI11 REQUIRED)

@@ -1,6 +1,6 @@
 #include "games/platformer/register.hpp"
 #include "games/ship/register.hpp"
-#include "sim/level/load.hpp"
+#include "sim/import/load_file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 

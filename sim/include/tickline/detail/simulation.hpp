@@ -41,7 +41,8 @@ protected:
         : game_(game), text_(std::move(text)), stage_(std::move(stage)) {}
 
 private:
-    friend class LevelFile;  // Adds the description and the help to the stage.
+    friend class LevelFile;  // Adds the maps to the text, and the description and help to the
+                             // stage.
 
     const GameType& game_;
     std::string text_;
