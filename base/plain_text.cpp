@@ -26,4 +26,13 @@ std::string printable(std::string_view text) {
     return utf8::utf32to8(characters);
 }
 
+std::string printable(std::string_view text, std::size_t max_bytes) {
+    constexpr std::string_view ellipsis = "\u2026";
+    std::string plain = printable(text.substr(0, max_bytes + 4));
+    if (plain.size() <= max_bytes) return plain;
+    std::size_t end = max_bytes - ellipsis.size();
+    while ((plain[end] & 0xC0) == 0x80) --end;
+    return plain.replace(end, std::string::npos, ellipsis);
+}
+
 }  // namespace tickline

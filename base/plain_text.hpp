@@ -12,5 +12,7 @@ bool is_plain_text(std::string_view text);
 
 // The same text with U+FFFD in place of whatever is not plain.
 std::string printable(std::string_view text);
+// The same, cut at a character and ended with an ellipsis if it is longer than `max_bytes`.
+std::string printable(std::string_view text, std::size_t max_bytes);
 
 }  // namespace tickline

@@ -38,7 +38,8 @@ Tick write_clip(Replay& replay, const RecordingHeader& header, Tick last,
         if (item == Item::end || replay.tick() > last) break;
         if (item != Item::tick || ticks.size() >= chunk_bytes) flush();
         if (item == Item::tick) {
-            encoder.add(reader.decoded().inputs(), hash_bytes(replay.state()), ticks);
+            encoder.add(reader.decoded().inputs(), reader.decoded().requests(),
+                        hash_bytes(replay.state()), ticks);
         } else if (item == Item::join) {
             writer.join(out, reader.joiner());
         } else {

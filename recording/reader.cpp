@@ -19,6 +19,24 @@ bool is_sensible(const RecordedPlayer& player) {
     return player.slot < max_players && player.name.size() <= max_recorded_name_bytes;
 }
 
+struct PlayerOfVersion1 : RecordedPlayer {
+    void fields(auto& visit) { visit(slot, name, join_id); }
+};
+
+RecordedPlayer unpack_player(ChunkReader& chunks, const Chunk& chunk) {
+    PlayerOfVersion1 player;
+    RecordedPlayer& whole = player;
+    chunks.version() == 1 ? chunks.unpack(chunk, player) : chunks.unpack(chunk, whole);
+    return whole;
+}
+
+void unpack_checkpoint(ChunkReader& chunks, const Chunk& chunk, Checkpoint& into) {
+    if (chunks.version() > 1) return chunks.unpack(chunk, into);
+    std::vector<PlayerOfVersion1> players;
+    chunks.unpack(chunk, into.cause, into.level_offset, into.rounds, players, into.state);
+    into.players.assign(players.begin(), players.end());
+}
+
 RecordingHeader read_header(ChunkReader& chunks) {
     const std::optional<Chunk> chunk = chunks.next();
     if (!chunk) reject_as_empty();
@@ -74,7 +92,7 @@ std::optional<RecordingReader::Item> RecordingReader::take(const Chunk& chunk) {
         return std::nullopt;
     }
     if (is_kind(chunk, RecordKind::join)) {
-        chunks_.unpack(chunk, joiner_);
+        joiner_ = unpack_player(chunks_, chunk);
         if (!is_sensible(joiner_)) ChunkReader::reject(offset_, "a malformed player");
         announced_[joiner_.slot] = joiner_;
         return Item::join;
@@ -87,10 +105,10 @@ std::optional<RecordingReader::Item> RecordingReader::take(const Chunk& chunk) {
 }
 
 void RecordingReader::read_checkpoint(const Chunk& chunk) {
-    chunks_.unpack(chunk, checkpoint_);
+    unpack_checkpoint(chunks_, chunk, checkpoint_);
     const CheckpointCause cause = checkpoint_.cause;
     const std::vector<RecordedPlayer>& players = checkpoint_.players;
-    if (cause > CheckpointCause::gap || !std::ranges::all_of(players, is_sensible) ||
+    if (cause > CheckpointCause::restart || !std::ranges::all_of(players, is_sensible) ||
         std::ranges::adjacent_find(players, std::greater_equal{}, &RecordedPlayer::slot) !=
             players.end()) {
         ChunkReader::reject(offset_, "a malformed checkpoint");
@@ -120,6 +138,10 @@ void RecordingReader::read_tick() {
     if (!decoder_.read(ticks_)) ChunkReader::reject(offset_, "a malformed tick");
     ++tick_;
     follow_presence();
+    for (const Requests::Command& command : decoder_.requests().commands) {
+        const auto player = std::ranges::find(players_, command.slot, &RecordedPlayer::slot);
+        if (player != players_.end()) ++player->commands;
+    }
 }
 
 // A game may rely on getting one input for each of its players, and joins only on free slots.

@@ -21,6 +21,7 @@ public:
     void rewind_to(Tick tick);
 
     [[nodiscard]] const RecordingHeader& header() const { return header_; }
+    [[nodiscard]] std::uint32_t version() const { return chunks_.version(); }
     [[nodiscard]] Tick tick() const { return tick_; }
     [[nodiscard]] const Checkpoint& checkpoint() const { return checkpoint_; }
     [[nodiscard]] const LevelRecord& level() const { return level_; }

@@ -10,7 +10,7 @@
 
 namespace tickline {
 
-inline constexpr FileFormat recording_format{"recording", {0x89, 'T', 'L', 'R'}, 1};
+inline constexpr FileFormat recording_format{"recording", {0x89, 'T', 'L', 'R'}, 2};
 
 // Bounds the re-simulation that a seek or a recovery needs.
 inline constexpr Tick checkpoint_interval_ticks = Tick{10} * ticks_per_second;
@@ -48,10 +48,12 @@ struct LevelRecord {
 struct RecordedPlayer {
     Slot slot = 0;
     std::string name;
-    std::uint64_t join_id = 0;  // Tells this player from others who have had the slot.
+    std::uint64_t join_id = 0;   // Tells this player from others who have had the slot.
+    bool bot = false;            // These two are new in version 2.
+    std::uint32_t commands = 0;  // Taken so far.
 
     bool operator==(const RecordedPlayer&) const = default;
-    void fields(auto& visit) { visit(slot, name, join_id); }
+    void fields(auto& visit) { visit(slot, name, join_id, bot, commands); }
 };
 
 enum class CheckpointCause : std::uint8_t {
@@ -59,6 +61,7 @@ enum class CheckpointCause : std::uint8_t {
     periodic,      // The state is the one that the ticks before it give.
     level_change,  // The same, once the level has been entered.
     gap,           // Ticks before it may be missing.
+    restart,       // The room has begun another world, which no tick leads to.
 };
 
 struct Checkpoint {

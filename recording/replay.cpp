@@ -42,7 +42,8 @@ RecordingReader::Item Replay::next() {
     if (item == RecordingReader::Item::tick) {
         step();
     } else if (item == RecordingReader::Item::checkpoint) {
-        if (reader_.checkpoint().cause == CheckpointCause::gap) {
+        const CheckpointCause cause = reader_.checkpoint().cause;
+        if (cause == CheckpointCause::gap || cause == CheckpointCause::restart) {
             restore_checkpoint();
         } else {
             confirm_checkpoint();
@@ -78,7 +79,7 @@ void Replay::step() {
         }
     }
     try {
-        simulation_->step(inputs, events_);
+        simulation_->step(inputs, reader_.decoded().requests(), events_);
     } catch (const std::exception& error) {
         reject_as_diverged(tick(), "the game failed: " + quoted_text(error.what()));
     }

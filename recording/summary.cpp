@@ -28,6 +28,7 @@ RecordingSummary summarise_items(const RecordingReader& reader, auto next) {
     using Item = RecordingReader::Item;
     RecordingSummary summary;
     summary.header = reader.header();
+    summary.version = reader.version();
     summary.first_tick = summary.last_tick = reader.tick();
     for (Item item = Item::checkpoint; item != Item::end; item = next()) {
         if (item == Item::checkpoint) note_checkpoint(reader, summary);

@@ -16,7 +16,8 @@ struct RecordingSummary {
     };
 
     RecordingHeader header;
-    Tick first_tick = 0;  // That of the first checkpoint.
+    std::uint32_t version = 0;  // Of the format.
+    Tick first_tick = 0;        // That of the first checkpoint.
     Tick last_tick = 0;
     Tick missing_ticks = 0;
     std::size_t checkpoints = 0;

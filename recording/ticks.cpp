@@ -8,6 +8,7 @@ namespace {
 
 constexpr unsigned no_more_changes = 0;
 constexpr unsigned unlisted = 3;
+enum RequestCode : unsigned { hold_code = 1 + (4 * max_players), join_code, command_code };
 
 unsigned change_code(Slot slot, unsigned what) {
     return 1 + (4U * slot) + what;
@@ -25,8 +26,8 @@ void carry_over(std::vector<PlayerInput>& inputs) {
 
 }  // namespace
 
-void TickEncoder::add(std::span<const PlayerInput> inputs, std::uint64_t hash,
-                      std::vector<std::uint8_t>& out) {
+void TickEncoder::add(std::span<const PlayerInput> inputs, const Requests& requests,
+                      std::uint64_t hash, std::vector<std::uint8_t>& out) {
     Packer put{out};
     auto assumed = assumed_.cbegin();
     const auto unlist_below = [&](Slot slot) {
@@ -47,6 +48,9 @@ void TickEncoder::add(std::span<const PlayerInput> inputs, std::uint64_t hash,
         }
     }
     unlist_below(no_slot);
+    if (requests.hold) put(hold_code);
+    for (const auto& [slot, joiner] : requests.joins) put(join_code, slot, joiner);
+    for (const auto& [slot, text] : requests.commands) put(command_code, slot, text);
     put(no_more_changes, stored_hash(hash));
     assumed_.assign(inputs.begin(), inputs.end());
     carry_over(assumed_);
@@ -54,9 +58,15 @@ void TickEncoder::add(std::span<const PlayerInput> inputs, std::uint64_t hash,
 
 bool TickDecoder::read(Unpacker& in) {
     carry_over(inputs_);
+    requests_.clear();
     unsigned lowest_slot = 0;
     unsigned code = 0;
     for (in(code); code != no_more_changes; in(code)) {
+        if (code >= hold_code) {
+            if (!read_request(code, in)) return false;
+            lowest_slot = max_players;
+            continue;
+        }
         const unsigned slot = (code - 1) / 4;
         const unsigned what = (code - 1) % 4;
         if (slot < lowest_slot || slot >= max_players) return false;
@@ -80,6 +90,28 @@ bool TickDecoder::read(Unpacker& in) {
     }
     in(hash_);
     return in.ok();
+}
+
+// A game may rely on the limits that a room would have held it to.
+bool TickDecoder::read_request(unsigned code, Unpacker& in) {
+    if (code == hold_code) {
+        requests_.hold = true;
+        return std::ranges::all_of(inputs_,
+                                   [](auto& one) { return one.presence == Presence::playing; });
+    }
+    Slot slot = 0;
+    in(slot);
+    const auto player = std::ranges::find(inputs_, slot, &PlayerInput::slot);
+    if (player == inputs_.end()) return false;
+    if (code == command_code && requests_.commands.size() < max_players) {
+        std::string& text = requests_.commands.emplace_back(Requests::Command{slot, {}}).text;
+        in(text);
+        return text.size() <= max_command_bytes;
+    }
+    if (code != join_code || requests_.joins.size() >= max_players) return false;
+    Joiner& joiner = requests_.joins.emplace_back(Requests::Join{slot, {}}).joiner;
+    in(joiner);
+    return std::max(joiner.data.size(), joiner.trusted.size()) <= max_join_data_bytes;
 }
 
 bool TickDecoder::matches(std::uint64_t hash) const {

@@ -4,7 +4,8 @@
 //
 //     change  varint 1 + 4 * slot + (Presence, or 3 for a player who is no longer listed);
 //             unless 3, the buttons as a varint and each axis as a signed varint of its difference
-//     tick    changes by ascending slot, a 0 byte, the low 4 bytes of the state hash
+//     request varint 1025 for a held tick; 1026, a slot and a Joiner; 1027, a slot and a command
+//     tick    changes by ascending slot, requests, a 0 byte, the low 4 bytes of the state hash
 //
 // Without a change, whoever played or joined on the tick before plays on with the same input.
 // After a checkpoint nobody is assumed, so decoding can start there.
@@ -13,7 +14,7 @@
 #include <vector>
 
 #include "recording/packing.hpp"
-#include "tickline/input.hpp"
+#include "tickline/detail/simulation.hpp"
 
 namespace tickline {
 
@@ -23,7 +24,7 @@ public:
 
     void restart() { assumed_.clear(); }
     // Allocates only when `out` or the number of players outgrows its past.
-    void add(std::span<const PlayerInput> inputs, std::uint64_t hash,
+    void add(std::span<const PlayerInput> inputs, const Requests& requests, std::uint64_t hash,
              std::vector<std::uint8_t>& out);
 
 private:
@@ -39,9 +40,13 @@ public:
     [[nodiscard]] bool read(Unpacker& in);  // False for malformed bytes.
 
     [[nodiscard]] std::span<const PlayerInput> inputs() const { return inputs_; }
+    [[nodiscard]] const Requests& requests() const { return requests_; }
     [[nodiscard]] bool matches(std::uint64_t hash) const;
 
 private:
+    [[nodiscard]] bool read_request(unsigned code, Unpacker& in);
+
+    Requests requests_;
     std::size_t axes_;
     std::vector<PlayerInput> inputs_;
     std::array<std::uint8_t, 4> hash_{};

@@ -1,5 +1,7 @@
 #include "tickline/games.hpp"
 
+#include <algorithm>
+
 #include "tickline/expect.hpp"
 
 namespace tickline {
@@ -10,7 +12,13 @@ void Games::add_type(const GameType& type) {
     for (const Axis& axis : type.input.axes) {
         expect(axis.min <= axis.max, "an axis has a min that is not above its max");
     }
-    types_.push_back(&type);
+    expect(std::ranges::count(type.input.axes, AxisSource::seen, &Axis::source) <= 1,
+           "a game has at most one axis of AxisSource::seen");
+    if (std::ranges::count(types_, &type) == 0) types_.push_back(&type);
+    if (type.previous == nullptr) return;
+    expect(type.previous->name == type.name && type.previous->rules_version < type.rules_version,
+           "Previous is the same game with a lower rules_version");
+    add_type(*type.previous);
 }
 
 const GameType* Games::newest(std::string_view name) const {

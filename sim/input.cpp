@@ -14,4 +14,9 @@ Input InputLayout::limit(Input input) const {
     return limited;
 }
 
+std::size_t InputLayout::seen_axis() const {
+    const auto found = std::ranges::find(axes, AxisSource::seen, &Axis::source);
+    return found != axes.end() ? static_cast<std::size_t>(found - axes.begin()) : max_axes;
+}
+
 }  // namespace tickline

@@ -29,6 +29,13 @@ void SnapshotStream::start(std::uint32_t epoch, std::uint32_t max_bytes_per_seco
     pacer_ = snapshot::Pacer(max_bytes_per_second);
 }
 
+void SnapshotStream::restart() {
+    SnapshotStream fresh;
+    fresh.epoch_ = epoch_;
+    fresh.pacer_ = pacer_;
+    *this = std::move(fresh);
+}
+
 void SnapshotStream::acknowledge(Tick ack_tick, std::uint32_t ack_bits, Time now) {
     if (ack_tick < 0 || ack_tick < first_tick_ || ack_tick > last_sent_) return;
     const std::uint64_t decoded = (std::uint64_t{ack_bits} << 1) | 1;

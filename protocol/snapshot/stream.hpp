@@ -24,6 +24,8 @@ class SnapshotStream {
 public:
     // Begins an epoch. A budget of 0 leaves the rate to the stream.
     void start(std::uint32_t epoch, std::uint32_t max_bytes_per_second);
+    // For another source within the epoch: nothing that was sent is built on.
+    void restart();
     // From an Inputs message of this epoch. Any values are harmless.
     void acknowledge(Tick ack_tick, std::uint32_t ack_bits, Time now);
     // Once after each SnapshotSource::record. `watched` is the client's own slot, the one that a

@@ -87,6 +87,9 @@ TokenClaims read_claims(const json& payload, std::chrono::sys_seconds now,
                        .spectator = role == "spectator",
                        .expires = time_claim(payload, "exp", true),
                        .name = text_claim(payload, "name", false)};
+    if (const json* data = find_claim(payload, "data", false)) {
+        claims.data = data->is_string() ? data->get<std::string>() : data->dump();
+    }
     if (claims.player.size() > max_subject_bytes) {
         throw BadClaim{"sub", "is longer than " + std::to_string(max_subject_bytes) + " bytes"};
     }
@@ -106,6 +109,7 @@ std::string mint_token(const TokenClaims& claims, std::string_view secret) {
                     {"role", claims.spectator ? "spectator" : "player"},
                     {"exp", claims.expires.time_since_epoch().count()}};
     if (!claims.name.empty()) payload["name"] = claims.name;
+    if (!claims.data.empty()) payload["data"] = claims.data;
     std::string token = base64url(R"({"alg":"HS256","typ":"JWT"})") + '.';
     try {
         token += base64url(payload.dump());

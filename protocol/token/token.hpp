@@ -4,8 +4,8 @@
 //
 //     {"room": "lobby", "sub": "7b1e", "name": "Ada", "role": "player", "exp": 1800000000}
 //
-// `name` is optional, and so is `role`, which is "player" or "spectator". `nbf` and `aud` are
-// honoured.
+// `name` and `data` are optional, and so is `role`, which is "player" or "spectator". `nbf` and
+// `aud` are honoured.
 
 #include <chrono>
 #include <cstddef>
@@ -27,6 +27,7 @@ struct TokenClaims {
     bool spectator = false;
     std::chrono::sys_seconds expires = {};
     std::string name = {};  // What others see.
+    std::string data = {};  // For the game's rules. Anything but a string comes as its JSON.
 
     bool operator==(const TokenClaims&) const = default;
 };

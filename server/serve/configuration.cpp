@@ -64,7 +64,8 @@ RoomServiceSettings service_settings(const ServeSettings& settings) {
         const auto verdict = verify_token(token, secret, now, audience);
         const auto* claims = std::get_if<TokenClaims>(&verdict);
         if (claims == nullptr) return std::get<std::string>(verdict);
-        return Admission{claims->room, claims->player, claims->spectator, claims->name};
+        return Admission{claims->room, claims->player, claims->spectator, claims->name,
+                         claims->data};
     };
     return service;
 }

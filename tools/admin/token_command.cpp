@@ -42,6 +42,7 @@ Command token_command() {
                         {"--name", &flags->claims.name, "The name that others see", "NAME"},
                         {"--subject", &flags->claims.player,
                          "Who the player is (default: the name)", "ID"},
+                        {"--data", &flags->claims.data, "Text that the game can trust", "TEXT"},
                         {"--spectate", &flags->claims.spectator, "For watching only"},
                         {"--valid", &flags->valid_seconds, "How long it can be used to join",
                          "SECONDS", Option::Range{1, 31'536'000}},

@@ -126,7 +126,7 @@ int describe_files(const std::vector<std::string>& paths, const Games& games) {
         row("Gaps", gaps_text(summary));
         row("Ending", ending_text(summary));
         row("File", fmt::format("{} bytes, {} checkpoints, format version {}", file.size(),
-                                summary.checkpoints, recording_format.version));
+                                summary.checkpoints, summary.version));
     });
 }
 

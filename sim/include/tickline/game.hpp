@@ -11,12 +11,15 @@
 #include <utility>
 
 #include "tickline/events.hpp"
+#include "tickline/history.hpp"
 #include "tickline/input.hpp"
 #include "tickline/level_reader.hpp"
 #include "tickline/math.hpp"
+#include "tickline/players.hpp"
 #include "tickline/scene.hpp"
 #include "tickline/stage.hpp"
 #include "tickline/state.hpp"
+#include "tickline/widget.hpp"
 
 namespace tickline {
 
@@ -65,11 +68,74 @@ concept Chained = requires(typename G::World& world, const typename G::Level& le
     G::enter_level(world, level);
 };
 
+// Reads a new room's settings, which may be none, into a world that has just been started.
+template <class G>
+concept Configurable = requires(typename G::World& world, const typename G::Level& level,
+                                LevelReader& settings) { G::configure(world, level, settings); };
+
+template <class G>
+concept HasSeats = requires(const typename G::World& world, const typename G::Level& level) {
+    { G::seats(world, level) } -> std::same_as<Seats>;
+};
+
+// Gives a sentence for someone who may not join, or nothing.
+template <class G>
+concept Selective =
+    requires(const typename G::World& world, const typename G::Level& level, const Joiner& joiner) {
+        { G::refuse(world, level, joiner) } -> std::convertible_to<std::string>;
+    };
+
+// Comes just before the step in which that slot is Presence::joining.
+template <class G>
+concept TakesJoiners = requires(typename G::World& world, const typename G::Level& level, Slot slot,
+                                const Joiner& joiner) { G::join(world, level, slot, joiner); };
+
+// Comes before a step, after its joins: once for each command, in the order that its player sent
+// them. The text is plain UTF-8, and otherwise whatever a client likes.
+template <class G>
+concept TakesCommands = requires(typename G::World& world, const typename G::Level& level,
+                                 Slot slot, std::string_view text,
+                                 Events& events) { G::command(world, level, slot, text, events); };
+
+template <class G>
+concept HasTeams =
+    requires(const typename G::World& world, const typename G::Level& level, Slot slot) {
+        { G::team(world, level, slot) } -> std::same_as<Team>;
+    };
+
+// An entity that is not visible never leaves the server, and nor do its children, its widgets and
+// the cues of its player. A player's viewpoint is its slot, unless the game SharesViewpoints.
+template <class G>
+concept HasSecrets = requires(const typename G::World& world, const typename G::Level& level,
+                              Viewpoint viewpoint, const Entity& entity) {
+    { G::visible(world, level, viewpoint, entity) } -> std::same_as<bool>;
+};
+
+template <class G>
+concept SharesViewpoints =
+    requires(const typename G::World& world, const typename G::Level& level, Slot slot) {
+        { G::viewpoint(world, level, slot) } -> std::convertible_to<Viewpoint>;
+    };
+
+// Adds what one viewer is to read and press, ten times a second. A spectator is no_slot.
+template <class G>
+concept HasWidgets =
+    requires(const typename G::World& world, const typename G::Level& level, Slot viewer,
+             std::vector<Widget>& widgets) { G::show(world, level, viewer, widgets); };
+
+// Takes over a match that is recovered or moved with the rules `Previous`.
+template <class G>
+concept Upgrades =
+    requires(const typename G::Previous::World& old, const typename G::Level& level) {
+        { G::upgrade(old, level) } -> std::same_as<typename G::World>;
+    };
+
 // What a bot remembers from tick to tick.
 struct Bot {
     Random random;
     Input held = {};
     std::array<std::int32_t, 4> memory{};
+    std::string command = {};  // Set it to send one.
 };
 
 // A bot sees what any client sees, and its input is held until it is next asked. Without one, bots
@@ -78,6 +144,13 @@ template <class G>
 concept HasBot = requires(Bot& bot, const Scene& scene, Slot self) {
     { G::play(bot, scene, self) } -> std::same_as<Input>;
 };
+
+// The same for a bot that has to know the level, as a predicting client does.
+template <class G>
+concept HasLevelBot =
+    requires(Bot& bot, const typename G::Level& level, const Scene& scene, Slot self) {
+        { G::play(bot, level, scene, self) } -> std::same_as<Input>;
+    };
 
 // The CSV columns of `sim` after "tick". Without them it prints the pose of the player's entity.
 template <class G>

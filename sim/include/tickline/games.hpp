@@ -12,7 +12,7 @@ namespace tickline {
 // Old rules may be added beside new ones: the newest host, and the others replay and recover.
 class Games {
 public:
-    // Throws std::logic_error if G::input() is past a limit of input.hpp.
+    // Adds G::Previous too. Throws std::logic_error if G::input() is past a limit of input.hpp.
     template <Game G>
     Games& add() {
         add_type(detail::game_type<G>());

@@ -39,7 +39,8 @@ struct Input {
 
 // Where a client reads an axis from. A pointer gives world pixels; a stick spans min to max.
 // `seen` is how many milliseconds before this input's tick lay the moment at which its player saw
-// the others. The server cuts it to what that player's link justifies, and `max` is the game's limit.
+// the others. The server cuts it to what that player's link justifies, and `max` is the game's
+// limit.
 enum class AxisSource : std::uint8_t { pointer_x, pointer_y, stick_x, stick_y, seen };
 
 struct Axis {
@@ -58,6 +59,8 @@ struct InputLayout {
 
     // Clears undeclared buttons and axes and clamps the rest, so a step never sees anything else.
     [[nodiscard]] Input limit(Input input) const;
+    // Which axis has AxisSource::seen, or max_axes.
+    [[nodiscard]] std::size_t seen_axis() const;
     bool operator==(const InputLayout&) const = default;
 };
 

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <numbers>
 
+#include "tickline/state.hpp"
+
 namespace tickline {
 
 inline constexpr float pi = std::numbers::pi_v<float>;
@@ -37,7 +39,7 @@ struct Point {
     constexpr Point& operator+=(Point other) { return *this = *this + other; }
     constexpr Point& operator-=(Point other) { return *this = *this - other; }
     bool operator==(const Point&) const = default;
-    void fields(auto& visit) { visit(x, y); }
+    TICKLINE_FIELDS(x, y)
 };
 
 // Marsaglia's xorshift32.

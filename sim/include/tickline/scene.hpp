@@ -25,8 +25,9 @@ struct Entity {
         shown = 1,
         mirrored = 2,
         hurt = 4,
-        blink = 8,    // The hidden half of the hurt blink. Reduced motion ignores it.
-        shared = 16,  // Part of every player's exact view, so drawn at the predicted time.
+        blink = 8,       // The hidden half of the hurt blink. Reduced motion ignores it.
+        shared = 16,     // Part of every player's exact view, so drawn at the predicted time.
+        stretched = 32,  // A line: the sprite keeps its height, and is `scale` pixels long.
     };
 
     EntityId id = 0;

@@ -4,16 +4,28 @@
 //
 //     void fields(auto& visit) { visit(x, y, lives); }
 //
-// and that list serves all three. A field is a number, bool, enum, std::array, std::vector or
-// another such struct. Numbers are stored little-endian at their own width, and padding never is.
+// and that list serves all three. A field is a number, bool, enum, std::string, std::array,
+// std::vector or another such struct. Numbers are stored little-endian at their own width, and
+// padding never is.
 
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
+
+// The same, and gives the fields' names to `replay trace` and check_determinism.
+#define TICKLINE_FIELDS(...)                          \
+    void fields(auto& visit) {                        \
+        visit(__VA_ARGS__);                           \
+    }                                                 \
+    static constexpr std::string_view field_names() { \
+        return #__VA_ARGS__;                          \
+    }
 
 namespace tickline {
 
@@ -52,7 +64,7 @@ private:
         } else {
             static_assert(
                 requires(T& other) { other.fields(*this); },
-                "a field is a number, bool, enum, std::array, std::vector or has fields()");
+                "a field is a number, bool, enum, string, array, vector or has fields()");
             // fields() is not const because loading shares it; a writer only reads through it.
             const_cast<T&>(value).fields(*this);
         }
@@ -65,6 +77,10 @@ private:
     void write(const std::vector<T>& items) {
         write(static_cast<std::uint32_t>(items.size()));
         for (const T& item : items) write(item);
+    }
+    void write(const std::string& text) {
+        write(static_cast<std::uint32_t>(text.size()));
+        std::memcpy(extend(text.size()), text.data(), text.size());
     }
     std::uint8_t* extend(std::size_t count) {
         if (size_ + count > buffer_.size()) [[unlikely]] {
@@ -114,6 +130,13 @@ private:
         items.clear();
         // Grown item by item, so a false count cannot claim memory that no bytes back.
         while (ok_ && items.size() < count) read(items.emplace_back());
+    }
+    void read(std::string& text) {
+        std::uint32_t size = 0;
+        read(size);
+        if (size > rest_.size()) return fail();
+        text.assign(reinterpret_cast<const char*>(rest_.data()), size);
+        rest_ = rest_.subspan(size);
     }
 
     Bytes rest_;
