@@ -34,13 +34,18 @@ Json room_json(const RoomInfo& room) {
                            {"score", player.score}});
         if (!player.subject.empty()) players.back()["subject"] = player.subject;
         if (player.ip) players.back()["address"] = to_string(*player.ip);
+        if (!player.team.name.empty()) players.back()["team"] = player.team.name;
+        if (player.team.colour != 0) players.back()["colour"] = colour_text(player.team.colour);
+        if (player.bot) players.back()["bot"] = true;
+        if (room.party.hosted && room.party.host == player.join_id) players.back()["host"] = true;
     }
-    return {{"name", room.spec.name},        {"id", id_text(room.spec.id)},
-            {"game", room.game->name},       {"rules_version", room.game->rules_version},
-            {"level", room.level_name},      {"tick", room.tick},
-            {"rounds", room.rounds},         {"max_players", room.spec.player_limit},
-            {"listed", room.spec.listed},    {"has_password", room.spec.password.has_value()},
-            {"spectators", room.spectators}, {"players", std::move(players)}};
+    return {{"name", room.spec.name},         {"id", id_text(room.spec.id)},
+            {"game", room.game->name},        {"rules_version", room.game->rules_version},
+            {"level", room.level_name},       {"tick", room.tick},
+            {"rounds", room.rounds},          {"max_players", room.spec.player_limit},
+            {"listed", room.spec.listed},     {"has_password", room.spec.password.has_value()},
+            {"spectators", room.spectators},  {"players", std::move(players)},
+            {"settings", room.spec.settings}, {"gathering", room.party.gathers()}};
 }
 
 RoomInfo inspect_or_throw(Server& server, const std::string& name) {
@@ -118,11 +123,16 @@ RoomInfo await_storing(const Api& api, RoomInfo room) {
 }
 
 HttpResponse create_room(const RouteCall& call) {
-    const RequestBody body{call.request.body,
-                           {"name", "level", "password", "max_players", "listed"}};
-    const RoomOrder order{body.text("name"), body.text("level"), body.text("password"),
+    const RequestBody body{
+        call.request.body,
+        {"name", "level", "password", "max_players", "listed", "settings", "gather"}};
+    const RoomOrder order{body.text("name"),
+                          body.text("level"),
+                          body.text("password"),
                           static_cast<std::uint16_t>(body.whole("max_players", 1, max_players, 0)),
-                          body.flag("listed", true)};
+                          body.flag("listed", true),
+                          body.text("settings"),
+                          body.flag("gather", false)};
     call.api.server.refresh_levels();
     const auto [refusal, info] =
         call.api.server.ask_room(order.name, [order](RoomService& service, Time now) {
@@ -132,7 +142,7 @@ HttpResponse create_room(const RouteCall& call) {
     if (!refusal) return json_response(room_json(await_storing(call.api, info.value())), 201);
     const bool is_mistake = refusal->reason == wire::CloseReason::bad_request ||
                             refusal->reason == wire::CloseReason::no_such_level;
-    const bool is_taken = refusal->reason == wire::CloseReason::other;
+    const bool is_taken = refusal->reason == wire::CloseReason::room_exists;
     throw HttpError(is_mistake ? 400 : is_taken ? 409 : 503, refusal->text);
 }
 

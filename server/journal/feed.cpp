@@ -16,6 +16,11 @@ namespace {
 
 constexpr int feed_format_version = 1;
 
+void add_team(nlohmann::ordered_json& player, const Team& team) {
+    if (!team.name.empty()) player["team"] = team.name;
+    if (team.colour != 0) player["colour"] = colour_text(team.colour);
+}
+
 // An event's id is made of what recovery and moves keep, so one that is told twice has the same id.
 std::optional<nlohmann::ordered_json> feed_entry_for(const RoomEvent& event) {
     using Kind = RoomEvent::Kind;
@@ -33,19 +38,23 @@ std::optional<nlohmann::ordered_json> feed_entry_for(const RoomEvent& event) {
         entry["player"] = event.player;
         entry["player_id"] = id_text(event.join_id);
         if (!event.subject.empty()) entry["subject"] = event.subject;
+        add_team(entry, event.team);
     } else if (event.kind == Kind::room_opened || event.kind == Kind::room_closed) {
         begin(event.kind == Kind::room_opened ? "room_opened" : "room_closed", event.room_id);
     } else if (event.kind == Kind::round_over) {
         begin("round_over", event.room_id, fmt::format("-{}", event.round));
         entry["round"] = event.round;
         entry["results"] = nlohmann::ordered_json::array();
-        for (const auto& [result, player, join_id, subject] : event.standings) {
+        for (const auto& [result, player, join_id, subject, team, bot] : event.standings) {
             entry["results"].push_back({{"player", player},
                                         {"player_id", id_text(join_id)},
                                         {"score", result.score},
                                         {"finished", result.finished}});
             if (!subject.empty()) entry["results"].back()["subject"] = subject;
+            if (bot) entry["results"].back()["bot"] = true;
+            add_team(entry["results"].back(), team);
         }
+        if (!event.verdict.empty()) entry["verdict"] = event.verdict;
     } else {
         return std::nullopt;
     }
@@ -58,6 +67,10 @@ std::optional<nlohmann::ordered_json> feed_entry_for(const RoomEvent& event) {
 
 std::string id_text(std::uint64_t id) {
     return fmt::format("{:016x}", id);
+}
+
+std::string colour_text(Colour colour) {
+    return fmt::format("#{:06x}", colour >> 8);
 }
 
 Feed::Feed(Disk& disk) : disk_(disk) {

@@ -12,6 +12,7 @@ namespace tickline {
 
 // Random ids are shown as 16 hexadecimal digits, since JSON numbers lose 64-bit values.
 std::string id_text(std::uint64_t id);
+std::string colour_text(Colour colour);  // "#rrggbb"
 
 // Joins, leaves and results, kept as JSON lines for a backend to poll. Readers see only what is
 // safe from a power cut. One thread adds and stores, and any may read.

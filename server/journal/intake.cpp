@@ -33,28 +33,35 @@ public:
         room_.seats.insert(std::ranges::lower_bound(room_.seats, seat.slot, {}, &Seat::slot), seat);
         if (in_gap_) return;
         const RoomBuffer::Filling batch{*buffer_};
-        Packer{batch->bytes}(seat.slot, seat.name, seat.join_id, seat.ticket_hash, seat.subject);
+        Packer put{batch->bytes};
+        visit_new_seat(put, seat);
         close_entry(*batch, Batch::Kind::seat);
     }
 
-    void on_tick(Tick tick, std::span<const PlayerInput> inputs, const Simulation& world,
-                 const Events& events) override {
+    void on_tick(Tick tick, std::span<const PlayerInput> inputs, const Requests& requests,
+                 const Simulation& world, const Events& events) override {
         start();
-        follow(tick, inputs, events);
+        follow(tick, inputs, requests, events);
         save(world);
         if (!admitted_) admitted_ = intake_.admit(buffer_);
         if (!admitted_) return;
-        add_step(*RoomBuffer::Filling{*buffer_}, inputs, events);
+        add_step(*RoomBuffer::Filling{*buffer_}, inputs, requests, events);
         call_writer();
     }
 
     void on_level(const std::string& level_name, const Simulation& world) override {
-        room_.level_name = level_name;
-        room_.level = world.level().shared_from_this();
-        save(world);
-        if (in_gap_) return;
-        add_image(*RoomBuffer::Filling{*buffer_}, CheckpointCause::level_change, state_.bytes());
-        call_writer();
+        change_world(level_name, world, CheckpointCause::level_change);
+    }
+
+    void on_restart(const std::string& level_name, const Simulation& world) override {
+        encoder_ = TickEncoder{world.level().game().input.axes.size()};
+        at_milestone_ = true;
+        change_world(level_name, world, CheckpointCause::restart);
+    }
+
+    // It goes to the ledger with the next image.
+    void on_party(const Party& party) override {
+        if (std::exchange(room_.party, party) != party) buffer_->wants_image = true;
     }
 
     void on_end(RoomEnd end) override { finish(end); }
@@ -73,8 +80,19 @@ private:
         call_writer();
     }
 
-    void add_step(Batch& batch, std::span<const PlayerInput> inputs, const Events& events) {
-        if (!in_gap_) add_tick(batch, inputs, state_.hash());
+    void change_world(const std::string& level_name, const Simulation& world,
+                      CheckpointCause cause) {
+        room_.level_name = level_name;
+        room_.level = world.level().shared_from_this();
+        save(world);
+        if (in_gap_) return;
+        add_image(*RoomBuffer::Filling{*buffer_}, cause, state_.bytes());
+        call_writer();
+    }
+
+    void add_step(Batch& batch, std::span<const PlayerInput> inputs, const Requests& requests,
+                  const Events& events) {
+        if (!in_gap_) add_tick(batch, inputs, requests);
         // Without its new level, recovery would take this step again, and perhaps differently.
         if (events.change_level) return;
         if (!in_gap_) add_milestone(batch);
@@ -112,8 +130,12 @@ private:
         if (std::exchange(urgent_, false)) intake_.hurry(*buffer_);
     }
 
-    void follow(Tick tick, std::span<const PlayerInput> inputs, const Events& events) {
+    void follow(Tick tick, std::span<const PlayerInput> inputs, const Requests& requests,
+                const Events& events) {
         room_.tick = tick;
+        for (const Requests::Command& command : requests.commands) {
+            ++std::ranges::lower_bound(room_.seats, command.slot, {}, &Seat::slot)->commands;
+        }
         if (events.round_over) ++room_.rounds;
         if (is_milestone(inputs, events)) reach_milestone();
         for (const PlayerInput& player : inputs) {
@@ -134,9 +156,9 @@ private:
         batch.entries.reserve(8);
     }
 
-    void add_tick(Batch& batch, std::span<const PlayerInput> inputs, std::uint64_t hash) {
+    void add_tick(Batch& batch, std::span<const PlayerInput> inputs, const Requests& requests) {
         make_room(batch);
-        encoder_.add(inputs, hash, batch.bytes);
+        encoder_.add(inputs, requests, state_.hash(), batch.bytes);
         ++batch.ticks;
         if (!batch.entries.empty() && batch.entries.back().kind == Batch::Kind::ticks) {
             batch.entries.pop_back();
@@ -148,7 +170,8 @@ private:
     void add_checkpoint(Batch& batch) {
         Packer put{batch.bytes};
         put(CheckpointCause::periodic, 0U, room_.rounds, room_.seats.size());
-        for (const Seat& seat : room_.seats) put(seat.slot, seat.name, seat.join_id);
+        for (const Seat& seat : room_.seats)
+            put(seat.slot, seat.name, seat.join_id, seat.bot, seat.commands);
         put(state_.bytes());
         close_entry(batch, Batch::Kind::checkpoint);
         start_from_checkpoint();

@@ -10,7 +10,8 @@ enum LedgerRecord : std::uint8_t {
     ticket_record,
     move_record,
     event_record,
-    mark_record
+    mark_record,
+    party_record,
 };
 
 RoomSpec read_spec(ChunkReader& chunks) {
@@ -20,8 +21,11 @@ RoomSpec read_spec(ChunkReader& chunks) {
     std::uint8_t listed = 0;
     std::uint8_t has_password = 0;
     PasswordVerifier password;
-    chunks.unpack(*chunk, spec.name, spec.id, spec.seed, spec.player_limit, listed, has_password,
-                  password.salt, password.hash);
+    Unpacker get{chunks.payload(*chunk)};
+    get(spec.name, spec.id, spec.seed, spec.player_limit, listed, has_password, password.salt,
+        password.hash);
+    if (chunks.version() > 1) get(spec.settings);
+    if (!get.ok() || !get.empty()) ChunkReader::reject(chunk->offset, "a malformed record");
     spec.listed = listed != 0;
     if (has_password != 0) spec.password = password;
     return spec;
@@ -31,12 +35,12 @@ RoomSpec read_spec(ChunkReader& chunks) {
 void visit_event(auto& visit, auto& entry) {
     auto& event = entry.event;
     visit(entry.number, entry.true_from, event.kind, event.tick, event.detail, event.player,
-          event.join_id, event.subject, event.round);
+          event.join_id, event.subject, event.round, event.team, event.verdict);
 }
 
 void visit_standing(auto& visit, auto& standing, auto& finished) {
     visit(standing.result.slot, standing.result.score, finished, standing.player, standing.join_id,
-          standing.subject);
+          standing.subject, standing.team, standing.bot);
 }
 
 LedgerEvent read_event(ChunkReader& chunks, const Chunk& chunk, const RoomSpec& spec) {
@@ -58,7 +62,8 @@ Seat read_ticket(ChunkReader& chunks, const Chunk& chunk) {
     if (chunks.version() == 1) {
         chunks.unpack(chunk, seat.join_id, seat.ticket_hash);
     } else {
-        chunks.unpack(chunk, seat.join_id, seat.ticket_hash, seat.name, seat.subject);
+        chunks.unpack(chunk, seat.join_id, seat.ticket_hash, seat.name, seat.subject, seat.data,
+                      seat.trusted);
     }
     return seat;
 }
@@ -103,11 +108,16 @@ void start_ledger(ChunkEncoder& out, const RoomSpec& spec) {
     out.start_file(ledger_format);
     out.add({.kind = spec_record},
             pack(spec.name, spec.id, spec.seed, spec.player_limit, spec.listed,
-                 spec.password.has_value(), password.salt, password.hash));
+                 spec.password.has_value(), password.salt, password.hash, spec.settings));
 }
 
 void add_ticket(ChunkEncoder& out, const Seat& seat) {
-    out.add({.kind = ticket_record}, pack(seat.join_id, seat.ticket_hash, seat.name, seat.subject));
+    out.add({.kind = ticket_record},
+            pack(seat.join_id, seat.ticket_hash, seat.name, seat.subject, seat.data, seat.trusted));
+}
+
+void add_party(ChunkEncoder& out, const Party& party) {
+    out.add({.kind = party_record}, pack(party));
 }
 
 void add_event(ChunkEncoder& out, const LedgerEvent& entry) {
@@ -139,6 +149,8 @@ Ledger read_ledger(const ByteSource& source) {
             ledger.seats[seat.join_id] = seat;
         } else if (chunk->kind == event_record) {
             ledger.events.push_back(read_event(chunks, *chunk, ledger.spec));
+        } else if (chunk->kind == party_record) {
+            chunks.unpack(*chunk, ledger.party);
         } else if (chunk->kind == mark_record) {
             chunks.unpack(*chunk, ledger.mark.complete_to, ledger.mark.told);
         } else {

@@ -29,6 +29,7 @@ struct LedgerMark {
 
 struct Ledger {
     RoomSpec spec;
+    Party party;
     std::map<std::uint64_t, Seat> seats;  // By join id: all who have sat here, without their slots.
     std::vector<LedgerEvent> events;
     LedgerMark mark;
@@ -44,6 +45,7 @@ struct Ledger {
 
 void start_ledger(ChunkEncoder& out, const RoomSpec& spec);
 void add_ticket(ChunkEncoder& out, const Seat& seat);
+void add_party(ChunkEncoder& out, const Party& party);
 void add_event(ChunkEncoder& out, const LedgerEvent& entry);
 void add_mark(ChunkEncoder& out, const LedgerMark& mark);
 void add_move(ChunkEncoder& out, const std::string& note, const Redirect& redirect = {});

@@ -8,10 +8,11 @@ PartWriter::PartWriter(PartBuffers& buffers, std::string stem, LedgerState state
                        const RoomImage& image, const EventBacklog& backlog, const std::string& note)
     : buffers_(buffers),
       backlog_(backlog),
+      game_(image.level->game()),
       stem_(std::move(stem)),
       state_(state),
       first_tick_(image.tick) {
-    RecordingHeader header = header_for(image.level->game());
+    RecordingHeader header = header_for(game_);
     header.room = image.spec.name;
     header.seed = image.spec.seed;
     header.started_unix = buffers_.disk.unix_time();
@@ -42,10 +43,11 @@ void PartWriter::begin() {
 void PartWriter::add_image(const RoomImage& image, CheckpointCause cause) {
     Checkpoint checkpoint{cause, 0, image.rounds, {}, image.world};
     for (const Seat& seat : image.seats) {
-        checkpoint.players.push_back({seat.slot, seat.name, seat.join_id});
+        checkpoint.players.push_back({seat.slot, seat.name, seat.join_id, seat.bot, seat.commands});
         const bool may_be_new = cause == CheckpointCause::start || cause == CheckpointCause::gap;
-        if (may_be_new) add_ticket(buffers_.ledger, seat);
+        if (may_be_new && !seat.bot) add_ticket(buffers_.ledger, seat);
     }
+    if (image.party.hosted) add_party(buffers_.ledger, image.party);
     writer_.level(buffers_.recording, image.level_name, image.level->text());
     add_checkpoint(image.tick, std::move(checkpoint));
 }
@@ -59,8 +61,8 @@ void PartWriter::add_ticks(Tick last, Bytes encoded) {
 }
 
 void PartWriter::add_seat(const Seat& seat) {
-    add_ticket(buffers_.ledger, seat);
-    writer_.join(buffers_.recording, {seat.slot, seat.name, seat.join_id});
+    if (!seat.bot) add_ticket(buffers_.ledger, seat);
+    writer_.join(buffers_.recording, {seat.slot, seat.name, seat.join_id, seat.bot});
 }
 
 void PartWriter::add_redirect(const std::string& note, const Redirect& redirect) {

@@ -45,6 +45,7 @@ public:
     void change_state(LedgerState state);
 
     [[nodiscard]] const std::string& stem() const { return stem_; }
+    [[nodiscard]] const GameType& game() const { return game_; }
     [[nodiscard]] LedgerState state() const { return state_; }
     [[nodiscard]] std::string ledger() const { return ledger_path(stem_, state_); }
     [[nodiscard]] Tick tick() const { return writer_.tick(); }
@@ -63,6 +64,7 @@ private:
 
     PartBuffers& buffers_;
     const EventBacklog& backlog_;
+    const GameType& game_;
     std::string stem_;
     LedgerState state_;
     std::unique_ptr<File> file_;

@@ -27,6 +27,7 @@ struct Suspicion {
 RoomImage image_of(const Replay& replay, const Ledger& ledger) {
     RoomImage image;
     image.spec = ledger.spec;
+    image.party = ledger.party;
     image.level_name = replay.reader().level().name;
     image.level = replay.simulation().level().shared_from_this();
     image.tick = replay.tick();
@@ -40,6 +41,8 @@ RoomImage image_of(const Replay& replay, const Ledger& ledger) {
         seat.slot = player.slot;
         seat.name = player.name;
         seat.join_id = player.join_id;
+        seat.bot = player.bot;
+        seat.commands = player.commands;
     }
     return image;
 }

@@ -21,11 +21,16 @@ inline bool is_milestone(std::span<const PlayerInput> inputs, const Events& even
            });
 }
 
+void visit_new_seat(auto& visit, auto& seat) {
+    visit(seat.slot, seat.name, seat.join_id, seat.ticket_hash, seat.subject, seat.data,
+          seat.trusted, seat.bot);
+}
+
 // What a room has done since the writer last came by.
 struct Batch {
     enum class Kind : std::uint8_t {
         ticks,       // Bytes from a TickEncoder.
-        seat,        // Packed: slot, name, join id, ticket hash, subject.
+        seat,        // Packed by visit_new_seat.
         milestone,   // Something that has to be safe soon, and the events that tell of it.
         checkpoint,  // A packed Checkpoint.
         image,       // A checkpoint that a recording can start or resume from.

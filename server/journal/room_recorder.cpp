@@ -115,7 +115,8 @@ void RoomRecorder::write_entry(const Batch::Entry& entry, Bytes bytes) {
         part_->add_ticks(entry.tick, bytes);
     } else if (entry.kind == Batch::Kind::seat) {
         Seat seat;
-        Unpacker{bytes}(seat.slot, seat.name, seat.join_id, seat.ticket_hash, seat.subject);
+        Unpacker get{bytes};
+        visit_new_seat(get, seat);
         part_->add_seat(seat);
     } else {
         Checkpoint checkpoint;
@@ -125,7 +126,14 @@ void RoomRecorder::write_entry(const Batch::Entry& entry, Bytes bytes) {
 }
 
 void RoomRecorder::write_image(const RoomImage& image, CheckpointCause cause) {
-    if (in_gap_ && part_ && !part_->files_exist()) {
+    // A recording is of one version of one game.
+    const bool other_rules = part_ && &part_->game() != &image.level->game();
+    if (other_rules && !in_gap_) {
+        part_->flush();
+        start_part(image);
+        return part_->begin();
+    }
+    if (in_gap_ && part_ && (other_rules || !part_->files_exist())) {
         superseded_.push_back(part_->ledger());
         part_.reset();
     }

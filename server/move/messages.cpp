@@ -16,8 +16,14 @@ void visit_room(auto& visit, auto& image, auto& listed, auto& has_password, auto
           password.hash, image.level_name, image.tick, image.rounds, image.world);
 }
 
-// All but the slot. In its place `no_slot` ends the seats, and their subjects follow, if any has
-// one.
+// They follow the seats and a `no_slot`. A server of 0.1.0 sends neither.
+void visit_extras(auto& visit, auto& image) {
+    visit(image.spec.settings, image.party);
+    for (auto& seat : image.seats)
+        visit(seat.subject, seat.data, seat.trusted, seat.bot, seat.commands);
+}
+
+// All but the slot.
 void visit_seat(auto& visit, auto& seat) {
     visit(seat.name, seat.join_id, seat.ticket_hash, seat.last_input.buttons);
     for (auto& axis : seat.last_input.axes) visit(axis);
@@ -45,10 +51,8 @@ std::vector<std::uint8_t> pack_room(const RoomImage& image) {
         put(seat.slot);
         visit_seat(put, seat);
     }
-    if (std::ranges::any_of(image.seats, [](const Seat& seat) { return !seat.subject.empty(); })) {
-        put(no_slot);
-        for (const Seat& seat : image.seats) put(seat.subject);
-    }
+    put(no_slot);
+    visit_extras(put, image);
     return packed;
 }
 
@@ -71,7 +75,7 @@ RoomImage unpack_room(Bytes packed, const Games& games) {
         Slot slot = 0;
         get(slot);
         if (slot == no_slot) {
-            for (Seat& seat : image.seats) get(seat.subject);
+            visit_extras(get, image);
             break;
         }
         Seat& seat = image.seats.emplace_back();

@@ -1,2 +1,2 @@
 tickline_library(rooms PUBLIC tickline_snapshot tickline_channel
-                 PRIVATE fmt::fmt PkgConfig::sodium PkgConfig::utf8proc)
+                 PRIVATE tickline_level fmt::fmt PkgConfig::sodium PkgConfig::utf8proc)

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "protocol/link.hpp"
-#include "protocol/wire.hpp"
 #include "server/rooms/names.hpp"
 
 namespace tickline {
@@ -30,6 +29,10 @@ std::optional<JoinRequest> read_join(Bytes message) {
     request.password = view_of(join->password());
     request.token = view_of(join->token());
     request.max_bytes_per_second = join->max_bytes_per_second();
+    request.data = view_of(join->data());
+    request.intent = join->intent();
+    request.settings = view_of(join->settings());
+    request.gather = join->gather();
     if (const auto* ticket = join->ticket()) request.ticket.assign(ticket->begin(), ticket->end());
     if (const auto* key = join->retry_key()) request.retry_key.assign(key->begin(), key->end());
     if (const auto* predicts = join->predicts()) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "protocol/wire.hpp"
 #include "tickline/detail/simulation.hpp"
 
 namespace tickline {
@@ -23,6 +24,12 @@ struct JoinRequest {
     std::string subject;  // From the token, once that has been checked.
     std::vector<std::pair<std::string, std::uint32_t>> predicted_rules;
     std::uint32_t max_bytes_per_second = 0;
+    std::string data;
+    std::string trusted;   // From the token too,
+    bool may_play = true;  // as is this.
+    wire::Intent intent = wire::Intent::either;
+    std::string settings;
+    bool gather = false;
 
     [[nodiscard]] bool predicts(const GameType& game) const;
 };

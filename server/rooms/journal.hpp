@@ -26,11 +26,14 @@ public:
     // Comes before the on_tick or on_end that makes it true, and counts only with that. The journal
     // passes it to the feed once no crash can undo it.
     virtual void on_event(const RoomEvent& /*event*/) {}
-    // `world` has just been stepped with `inputs`.
-    virtual void on_tick(Tick tick, std::span<const PlayerInput> inputs, const Simulation& world,
-                         const Events& events) = 0;
+    // `world` has just been stepped with `inputs` and `requests`.
+    virtual void on_tick(Tick tick, std::span<const PlayerInput> inputs, const Requests& requests,
+                         const Simulation& world, const Events& events) = 0;
     // Follows an on_tick whose events asked for it, once `world` has entered the new level.
     virtual void on_level(const std::string& level_name, const Simulation& world) = 0;
+    // Follows an on_tick too. The same players are in a new world, perhaps of another game.
+    virtual void on_restart(const std::string& level_name, const Simulation& world) = 0;
+    virtual void on_party(const Party& /*party*/) {}
     // The last call. It is given no world, because a game that threw may have left half a step.
     virtual void on_end(RoomEnd end) = 0;
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "tickline/events.hpp"
+#include "tickline/players.hpp"
 
 namespace tickline {
 
@@ -20,6 +21,7 @@ struct RoomEvent {
         resumed,
         left,
         round_over,
+        upgrade_failed,
     };
 
     struct Standing {
@@ -27,6 +29,8 @@ struct RoomEvent {
         std::string player;
         std::uint64_t join_id = 0;
         std::string subject = {};
+        Team team = {};
+        bool bot = false;
     };
 
     // The others are for the log alone.
@@ -45,9 +49,11 @@ struct RoomEvent {
     std::uint64_t join_id = 0;
     Slot slot = no_slot;
     std::string subject = {};  // Of the player's token.
+    Team team = {};
 
     std::uint32_t round = 0;  // From 1. It survives recovery and moves, as the ids do.
     std::vector<Standing> standings = {};
+    std::string verdict = {};
 };
 
 // Called on the room's thread, perhaps inside a tick, so it must not wait.

@@ -3,9 +3,10 @@
 #include "server/rooms/room.hpp"
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
-#include "server/rooms/names.hpp"
+#include "base/plain_text.hpp"
 #include "server/rooms/secrets.hpp"
 #include "tickline/expect.hpp"
 
@@ -22,6 +23,8 @@ Room::Room(const RoomImage& image, Occupancy& occupancy, Claim claim, RoomContex
     : context_(context),
       world_(image.level->start(image.spec.seed)),
       tick_(image.tick),
+      party_(image.party),
+      told_party_(image.party),
       rounds_(image.rounds),
       spec_(image.spec),
       level_name_(image.level_name),
@@ -30,18 +33,18 @@ Room::Room(const RoomImage& image, Occupancy& occupancy, Claim claim, RoomContex
     if (!image.world.empty() && !world_->load(image.world)) {
         throw std::runtime_error("the game does not accept the saved world");
     }
+    upgrade_world();
     for (const Seat& seat : image.seats) {
         expect(
             seat.slot < max_players && (players_.empty() || slot_of(players_.back()) < seat.slot),
             "an image's seats are in slot order");
-        players_.push_back(std::make_unique<Player>(
-            Player{.presence = Presence::playing,
-                   .has_ticket = true,
-                   .seated_at = tick_,
-                   .name_key = name_key(seat.name),
-                   .seat = seat,
-                   .claim = Claim{occupancy.clients},
-                   .inputs = InputBuffer{image.level->game().input.limit(seat.last_input)}}));
+        Player& player = add_player(seat);
+        player.presence = Presence::playing;
+        player.has_ticket = !seat.bot;
+        player.seated_at = tick_;
+        player.team = shown_team(world_->team(seat.slot));
+        if (!seat.bot) player.claim = Claim{occupancy.clients};
+        player.inputs = InputBuffer{world_->level().game().input.limit(seat.last_input)};
     }
     if (context_.journal != nullptr) journal_ = context_.journal->open(this->image());
 }
@@ -50,12 +53,21 @@ void Room::admit_spectator(Session& session) {
     attach(session, nullptr, true);
 }
 
-void Room::admit_player(Session& session, Seat seat, Claim claim) {
+Player& Room::add_player(Seat seat) {
     const auto place = std::ranges::lower_bound(players_, seat.slot, {}, slot_of);
     Player& player = **players_.insert(place, std::make_unique<Player>());
     player.seated_at = tick_ + 1;
     player.name_key = name_key(seat.name);
+    if (seat.bot) {
+        player.bot = std::make_unique<Bot>(Bot{Random{static_cast<std::uint32_t>(seat.join_id)}});
+        ++bots_;
+    }
     player.seat = std::move(seat);
+    return player;
+}
+
+void Room::admit_player(Session& session, Seat seat, Claim claim) {
+    Player& player = add_player(std::move(seat));
     player.claim = std::move(claim);
     attach(session, &player, is_safe(player.seated_at));
 }
@@ -63,7 +75,8 @@ void Room::admit_player(Session& session, Seat seat, Claim claim) {
 Player* Room::holder_of(Bytes ticket) const {
     const Digest hash = hash_ticket(ticket);
     const auto holder = std::ranges::find_if(players_, [&](const auto& player) {
-        return player->seat.ticket_hash == hash && player->presence != Presence::leaving;
+        return player->seat.ticket_hash == hash && player->presence != Presence::leaving &&
+               !player->has_quit;
     });
     return holder != players_.end() ? holder->get() : nullptr;
 }
@@ -76,10 +89,12 @@ void Room::resume(Session& session, Player& player, bool welcomed) {
     }
     player.claim = Claim{occupancy_.clients};
     player.address_claim = {};
+    player.has_quit = false;
+    player.commands.clear();  // Its welcome has them sent again.
     session.request.name = player.seat.name;
     session.request.spectator = false;
     attach(session, &player, welcomed || is_safe(player.seated_at));
-    report(RoomEvent::Kind::resumed, {}, &player.seat);
+    report(RoomEvent::Kind::resumed, {}, &player);
 }
 
 void Room::attach(Session& session, Player* player, bool at_once) {
@@ -88,6 +103,7 @@ void Room::attach(Session& session, Player* player, bool at_once) {
     if (player != nullptr) {
         player->session = &session;
         player->ip = session.link->peer().ip;
+        player->ticket = session.request.ticket;
         session.watched = player->seat.slot;
         roster_changes_.push_back(player->seat.slot);
     }
@@ -99,12 +115,15 @@ void Room::welcome(Session& session) {
     if (session.player != nullptr) session.player->has_ticket = true;
     audience_.push_back(&session);
     start_epoch(session);
+    if (!session.notice.empty()) send_notice(*session.link, std::exchange(session.notice, {}));
 }
 
 void Room::detach(Session& session) {
     std::erase(audience_, &session);
     std::erase(unwelcomed_, &session);
     if (session.player != nullptr) session.player->session = nullptr;
+    session.room = nullptr;
+    session.welcomed = false;
 }
 
 void Room::start_epoch(Session& session) {
@@ -115,6 +134,8 @@ void Room::start_epoch(Session& session) {
     session.snapshots.start(session.epoch, request.max_bytes_per_second);
     session.view = ViewSync{session.epoch};
     session.expected_view_hash = 0;
+    session.widgets.clear();
+    session.widgets_due = 0;
     if (session.player != nullptr) session.player->inputs.restart();
 
     send_welcome(*session.link,
@@ -125,11 +146,20 @@ void Room::start_epoch(Session& session) {
                   .ticket = request.ticket,
                   .tick = tick_,
                   .level_name = level_name_,
-                  .predicts = session.predicts},
+                  .predicts = session.predicts,
+                  .commands = session.player != nullptr ? session.player->seat.commands : 0,
+                  .starts_at = party_.starts_at},
                  world_->level());
     std::vector<Slot> everyone(players_.size());
     std::ranges::transform(players_, everyone.begin(), slot_of);
     session.link->send_reliable(roster_of(everyone));
+    if (party_.hosted) send_party(session);
+}
+
+void Room::start_epochs() {
+    snapshots_.reset();
+    viewpoints_.clear();
+    for (Session* session : audience_) start_epoch(*session);
 }
 
 std::vector<std::uint8_t> Room::roster_of(std::span<const Slot> slots) const {
@@ -139,7 +169,12 @@ std::vector<std::uint8_t> Room::roster_of(std::span<const Slot> slots) const {
             wire::MemberT& member = *roster.members.emplace_back(std::make_unique<wire::MemberT>());
             member.slot = slot;
             member.name = present->seat.name;
-            member.connected = present->session != nullptr;
+            member.connected = present->session != nullptr || present->seat.bot;
+            member.bot = present->seat.bot;
+            member.team = present->team.name;
+            member.colour = present->team.colour;
+            member.ready = present->ready;
+            member.host = party_.hosted && party_.host == present->seat.join_id;
         } else {
             roster.left.push_back(slot);
         }
@@ -149,6 +184,32 @@ std::vector<std::uint8_t> Room::roster_of(std::span<const Slot> slots) const {
 
 void Room::watch(Session& session, Slot slot) {
     if (session.player == nullptr && player(slot) != nullptr) session.watched = slot;
+}
+
+// One who is out of the game keeps the seat until that is over, or leaving would be a way back in.
+void Room::leave(Session& session) {
+    const CloseNotice notice{wire::CloseReason::left, "You have left the room."};
+    Player* const player = session.player;
+    if (player == nullptr || player->status != PlayerStatus::out) return dismiss(session, notice);
+    detach(session);
+    context_.sessions.close(session, notice);
+    player->has_quit = true;
+    hold_seat(*player);
+}
+
+Player* Room::fallen_seat_of(const Session& session) const {
+    const JoinRequest& request = session.request;
+    const std::string key = name_key(request.name);
+    const auto found = std::ranges::find_if(players_, [&](const auto& player) {
+        if (player->status != PlayerStatus::out || player->presence != Presence::playing ||
+            player->ticket.empty()) {
+            return false;
+        }
+        if (!request.subject.empty()) return player->identity() == request.subject;
+        return player->session == nullptr && player->ip == session.link->peer().ip &&
+               (key.empty() ? player->has_quit : player->name_key == key);
+    });
+    return found != players_.end() ? found->get() : nullptr;
 }
 
 void Room::dismiss(Session& session, const CloseNotice& notice) {
@@ -173,6 +234,7 @@ void Room::dismiss_if(
     // Backwards, because one who has only just come is taken off the list at once.
     for (std::size_t i = players_.size(); i-- > 0;) {
         Player& player = *players_[i];
+        if (player.seat.bot) continue;
         const Ip ip = player.session != nullptr ? player.session->link->peer().ip : player.ip;
         if (const auto notice = judge(player.identity(), ip)) dismiss(player, *notice);
     }
@@ -189,15 +251,19 @@ void Room::lose(Session& session) {
     context_.sessions.forget(session);
     if (player == nullptr) return;
     if (!player->has_ticket) return release(*player, "timed_out");
-    player->absent_since = age_;
-    roster_changes_.push_back(player->seat.slot);
-    report(RoomEvent::Kind::disconnected, {}, &player->seat);
+    hold_seat(*player);
+    report(RoomEvent::Kind::disconnected, {}, player);
+}
+
+void Room::hold_seat(Player& player) {
+    player.absent_since = age_;
+    roster_changes_.push_back(player.seat.slot);
 }
 
 void Room::release(Player& player, const std::string& reason) {
     if (player.presence == Presence::playing) {
         player.presence = Presence::leaving;
-        report(RoomEvent::Kind::left, reason, &player.seat);
+        report(RoomEvent::Kind::left, reason, &player);
     } else if (player.presence == Presence::joining) {
         // The world has never seen it.
         roster_changes_.push_back(player.seat.slot);
@@ -215,7 +281,7 @@ void Room::end(RoomEnd end, const CloseNotice& notice) {
     if (end == RoomEnd::closed) {
         for (const auto& player : players_) {
             if (player->presence != Presence::playing) continue;
-            report(RoomEvent::Kind::left, wire::EnumNameCloseReason(notice.reason), &player->seat);
+            report(RoomEvent::Kind::left, wire::EnumNameCloseReason(notice.reason), player.get());
         }
         report(RoomEvent::Kind::room_closed, notice.text);
     }
@@ -223,7 +289,7 @@ void Room::end(RoomEnd end, const CloseNotice& notice) {
 }
 
 bool Room::is_long_absent(const Player& player) const {
-    return player.session == nullptr && player.presence == Presence::playing &&
+    return player.session == nullptr && !player.seat.bot && player.presence == Presence::playing &&
            age_ - player.absent_since > firm_ticks;
 }
 
@@ -239,7 +305,7 @@ Player* Room::long_absent() const {
 
 bool Room::abandoned() const {
     return !players_.empty() && std::ranges::all_of(players_, [&](const auto& player) {
-        return is_long_absent(*player);
+        return player->seat.bot || is_long_absent(*player);
     });
 }
 
@@ -260,7 +326,15 @@ std::optional<Slot> Room::free_slot() const {
     if (players_.size() >= spec_.player_limit) return std::nullopt;
     Slot slot = 0;
     while (slot < players_.size() && slot_of(players_[slot]) == slot) ++slot;
-    return slot;
+    return slot < world_->seats().count ? std::optional{slot} : std::nullopt;
+}
+
+std::string Room::name_for(const std::string& wish, NameLimit limit) const {
+    std::set<std::string_view> taken;
+    for (const auto& player : players_) {
+        if (player->presence != Presence::leaving) taken.insert(player->name_key);
+    }
+    return distinct_name(wish, limit, [&](const std::string& key) { return taken.contains(key); });
 }
 
 bool Room::settled() const {
@@ -278,7 +352,8 @@ RoomImage Room::image() const {
                     .tick = tick_,
                     .rounds = rounds_,
                     .world = {saved.bytes().begin(), saved.bytes().end()},
-                    .seats = {}};
+                    .seats = {},
+                    .party = party_};
     for (const auto& player : players_) {
         image.seats.push_back(player->seat);
         image.seats.back().last_input = player->inputs.last();
@@ -286,22 +361,29 @@ RoomImage Room::image() const {
     return image;
 }
 
-void Room::report(RoomEvent::Kind kind, std::string detail, const Seat* seat) const {
+// A bot comes and goes unreported: no backend has sent it.
+void Room::report(RoomEvent::Kind kind, std::string detail, const Player* player) const {
     RoomEvent event{kind, spec_.name, spec_.id, tick_, std::move(detail)};
-    if (seat != nullptr) {
-        event.player = seat->name;
-        event.join_id = seat->join_id;
-        event.slot = seat->slot;
-        event.subject = seat->subject;
+    if (player != nullptr) {
+        const Seat& seat = player->seat;
+        if (seat.bot) return;
+        event.player = seat.name;
+        event.join_id = seat.join_id;
+        event.slot = seat.slot;
+        event.subject = seat.subject;
+        event.team = player->team;
     }
     if (kind == RoomEvent::Kind::round_over) {
         event.round = rounds_;
+        event.verdict = printable(context_.events.verdict, max_shown_text_bytes);
         for (const PlayerResult& result : context_.events.results) {
-            if (const Player* ranked = player(result.slot)) {
-                event.standings.push_back(
-                    {result, ranked->seat.name, ranked->seat.join_id, ranked->seat.subject});
-            }
+            const Player* ranked = this->player(result.slot);
+            if (ranked == nullptr || event.standings.size() == max_players) continue;
+            const Seat& seat = ranked->seat;
+            event.standings.push_back(
+                {result, seat.name, seat.join_id, seat.subject, ranked->team, seat.bot});
         }
+        tell_results(event);
     }
     if (journal_) journal_->on_event(event);
     if (context_.observer != nullptr) context_.observer->on_event(std::move(event));

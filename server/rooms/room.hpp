@@ -5,12 +5,14 @@
 #include <optional>
 #include <vector>
 
-#include "server/rooms/input_buffer.hpp"
 #include "server/rooms/journal.hpp"
 #include "server/rooms/level_set.hpp"
+#include "server/rooms/names.hpp"
 #include "server/rooms/observer.hpp"
+#include "server/rooms/player.hpp"
 #include "server/rooms/sessions.hpp"
 #include "server/rooms/stats.hpp"
+#include "server/rooms/viewpoints.hpp"
 
 namespace tickline {
 
@@ -24,33 +26,11 @@ struct RoomContext {
     std::uint32_t next_epoch = 0;
 
     std::vector<PlayerInput> inputs;
+    Requests requests;
     Events events;
     Scene scene;
+    std::vector<Widget> widgets;
     ViewSync::Scratch view_scratch;
-};
-
-struct Player {
-    Session* session = nullptr;  // Null while the player may resume.
-    Presence presence = Presence::joining;
-    bool has_ticket = false;  // Or may have. Nothing waits for one who cannot resume.
-    std::int32_t score = 0;   // As last posed.
-    Tick seated_at = 0;       // The tick that has to be safe before it is first welcomed.
-    Tick absent_since = 0;    // By the room's age.
-    std::string name_key = {};
-    Ip ip = {};  // Of its newest session.
-    Seat seat;
-    Claim claim;
-    Claim address_claim = {};  // Its lost session's, so that a held seat counts against the limit.
-    InputBuffer inputs;
-
-    // Before tokens had a name, the name was the subject.
-    [[nodiscard]] const std::string& identity() const {
-        return seat.subject.empty() ? seat.name : seat.subject;
-    }
-    void prefetch(Tick input_tick) const {
-        tickline::prefetch(this);
-        inputs.prefetch(input_tick);
-    }
 };
 
 // One match: a world, its players and those who watch it.
@@ -60,6 +40,7 @@ public:
     static constexpr Tick resume_ticks = 10 * 60 * ticks_per_second;
     // After this much of that, the seat counts against no limit and gives way to a newcomer.
     static constexpr Tick firm_ticks = 32 * ticks_per_second;
+    static constexpr Tick countdown_ticks = 3 * ticks_per_second;
 
     // Holds the image's players for resuming. Throws if the game cannot load its world.
     Room(const RoomImage& image, Occupancy& occupancy, Claim claim, RoomContext& context);
@@ -73,7 +54,12 @@ public:
     void resume(Session& session, Player& player, bool welcomed);
     // `next_step` is when tick() is due.
     void receive(Session& session, const wire::Inputs& inputs, Time next_step, Time now);
+    void receive(Session& session, const wire::Command& command);
+    void receive(Session& session, const wire::Chat& chat, Time now);
+    void receive(Session& session, const wire::PartyRequest& request, Time now);
     void watch(Session& session, Slot slot);
+    void leave(Session& session);
+    void detach(Session& session);  // Lets go of it, and leaves its link open.
     void dismiss(Session& session, const CloseNotice& notice);
     void dismiss(Player& player, const CloseNotice& notice);
     void lose(Session& session);
@@ -93,6 +79,7 @@ public:
     [[nodiscard]] const RoomSpec& spec() const { return spec_; }
     [[nodiscard]] const std::string& level_name() const { return level_name_; }
     [[nodiscard]] const Simulation& world() const { return *world_; }
+    [[nodiscard]] const Party& party() const { return party_; }
     [[nodiscard]] Tick newest_tick() const { return tick_; }
     [[nodiscard]] std::uint32_t rounds() const { return rounds_; }
     [[nodiscard]] bool over() const { return over_; }  // By the game's own word.
@@ -100,6 +87,12 @@ public:
     [[nodiscard]] std::size_t spectators() const;
     [[nodiscard]] Player* player(Slot slot) const;
     [[nodiscard]] std::optional<Slot> free_slot() const;
+    [[nodiscard]] Player* last_bot() const;
+    [[nodiscard]] std::string name_for(const std::string& wish, NameLimit limit) const;
+    // The seat in which this newcomer was when it last played, if it is still out of the game
+    // there.
+    [[nodiscard]] Player* fallen_seat_of(const Session& session) const;
+    [[nodiscard]] bool has_removed(const Session& session) const;  // By its host's word.
     // The player who has been away longest, if that is past `firm_ticks`.
     [[nodiscard]] Player* long_absent() const;
     [[nodiscard]] bool abandoned()
@@ -110,30 +103,69 @@ public:
     [[nodiscard]] bool settled() const;
     [[nodiscard]] RoomImage image() const;
 
-    void report(RoomEvent::Kind kind, std::string detail = {}, const Seat* seat = nullptr) const;
+    void report(RoomEvent::Kind kind, std::string detail = {},
+                const Player* player = nullptr) const;
 
 private:
+    // Someone whom the host has removed. An empty name stands for any.
+    struct Removed {
+        std::string subject;
+        Ip ip;
+        std::string name_key;
+    };
+
+    // room.cpp
+    Player& add_player(Seat seat);
     void attach(Session& session, Player* player, bool at_once);
     void welcome(Session& session);
     [[nodiscard]] bool is_safe(Tick tick) const {
         return !journal_ || journal_->safe_tick() >= tick;
     }
     [[nodiscard]] bool is_long_absent(const Player& player) const;
-    void detach(Session& session);
     void start_epoch(Session& session);
+    void start_epochs();
+    void hold_seat(Player& player);
     void release(Player& player, const std::string& reason);
     [[nodiscard]] std::vector<std::uint8_t> roster_of(std::span<const Slot> slots) const;
 
+    // room_tick.cpp
     void prefetch() const;
     void gather_inputs();
     void count_absence(Player& player);
+    void take_command(Player& player);
+    void follow_step();
     void welcome_newcomers();
     void remove_leavers();
-    void finish_round();
-    void change_level();
     void announce_roster();
     void pose();
     void broadcast(Time now);
+    void sync_view(Session& session, bool link_has_room);
+    [[nodiscard]] Viewer viewer_of(const Session& session) const;
+    [[nodiscard]] Viewpoints::Share& share_for(Viewer viewer);
+
+    // room_bots.cpp
+    void fill_seats();
+    void let_bots_think();
+
+    // room_levels.cpp
+    void upgrade_world();
+    void change_level();
+    [[nodiscard]] std::unique_ptr<Simulation> new_world(const Level& level) const;
+    void restart();
+
+    // room_party.cpp
+    [[nodiscard]] std::string obey_host(const wire::PartyRequest& request);
+    [[nodiscard]] std::string pick_level(std::string_view name);
+    [[nodiscard]] std::string remove(std::string_view name);
+    void tend_party();
+    void pass_on_host_role();
+    void send_party(const Session& session) const;
+
+    // room_text.cpp
+    void tell_remarks() const;
+    void tell_results(const RoomEvent& round) const;
+    void tell_everyone(const std::string& notice) const;
+    void send_widgets(Session& session, const Scene& shown);
 
     RoomContext& context_;
     std::unique_ptr<Simulation> world_;
@@ -145,6 +177,15 @@ private:
     std::vector<Session*> unwelcomed_;
     std::vector<Slot> roster_changes_;
     SnapshotSource snapshots_;
+    Viewpoints viewpoints_;  // In place of `snapshots_`, for a game that has secrets.
+    Phase phase_ = Phase::playing;
+    Party party_;
+    Party told_party_;
+    std::optional<std::string> restart_on_;  // A level's name. It waits for the bots to leave.
+    bool restart_starts_ = false;            // It also ends the gathering.
+    std::vector<Removed> removed_;
+    channel::Budget chat_pace_;
+    std::size_t bots_ = 0;
     std::uint32_t rounds_;
     bool over_ = false;
     RoomSpec spec_;

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "protocol/limits.hpp"
 #include "tickline/detail/simulation.hpp"
 
 namespace tickline {
@@ -23,7 +24,12 @@ struct Seat {
     Digest ticket_hash{};       // Never goes into a recording.
     Input last_input = {};
     std::string subject = {};  // Who its token says that it is, if it had one. Not recorded either.
+    std::string data = {};     // These three are the Joiner's.
+    std::string trusted = {};
+    bool bot = false;
+    std::uint32_t commands = 0;  // How many of its commands the world has had.
 
+    [[nodiscard]] Joiner joiner() const { return {name, data, trusted, bot}; }
     bool operator==(const Seat&) const = default;
 };
 
@@ -42,8 +48,23 @@ struct RoomSpec {
     std::uint16_t player_limit = max_players;
     bool listed = true;                             // On the players' web page.
     std::optional<PasswordVerifier> password = {};  // Never goes into a recording.
+    std::string settings = {};                      // For each world that it starts.
 
     bool operator==(const RoomSpec&) const = default;
+};
+
+// What the players of a room have settled among themselves. None of it changes a world.
+struct Party {
+    bool hosted = false;
+    std::uint64_t host = 0;  // A join id.
+    Tick starts_at = 0;      // No step is due before this tick. Or gathering_start.
+    bool chat_off = false;
+    std::string next_level = {};
+
+    [[nodiscard]] bool gathers() const { return starts_at == gathering_start; }
+    [[nodiscard]] bool holds(Tick tick) const { return gathers() || tick < starts_at; }
+    bool operator==(const Party&) const = default;
+    void fields(auto& visit) { visit(hosted, host, starts_at, chat_off, next_level); }
 };
 
 struct RoomImage {
@@ -54,6 +75,7 @@ struct RoomImage {
     std::uint32_t rounds = 0;         // How many steps have reported Events::round_over.
     std::vector<std::uint8_t> world;  // Simulation::save after `tick`.
     std::vector<Seat> seats;          // By ascending slot: exactly the players in `world`.
+    Party party = {};
 };
 
 // Where a room has gone.

@@ -25,6 +25,7 @@ void RoomService::on_unreliable(Link& link, Bytes message, Time now) {
     Session& session = context_.sessions.of(link);
     const wire::Message* verified = verify_message(message);
     const wire::Inputs* inputs = verified != nullptr ? verified->body_as_Inputs() : nullptr;
+    if (session.room == nullptr && session.was_watching) return;
     if (inputs == nullptr || session.room == nullptr) return context_.stats.bad_messages.add();
     auto& room = static_cast<HostedRoom&>(*session.room);
     room.receive(session, *inputs, room.slice->deadline, now);
@@ -36,20 +37,35 @@ void RoomService::prepare_to_receive(const Link& link, std::size_t ahead) {
     if (session.player != nullptr) session.player->prefetch(session.report.newest_tick + 1);
 }
 
-void RoomService::on_reliable(Link& link, Bytes message, Time /*now*/) {
+void RoomService::on_reliable(Link& link, Bytes bytes, Time now) {
     Session& session = context_.sessions.of(link);
-    const wire::Message* verified = verify_message(message);
-    if (verified != nullptr && verified->body_as_Leave() != nullptr) {
-        const CloseNotice notice{wire::CloseReason::left, "You have left the room."};
-        if (session.room != nullptr) return session.room->dismiss(session, notice);
+    auto* room = static_cast<HostedRoom*>(session.room);
+    const wire::Message* message = verify_message(bytes);
+    const wire::Body type = message != nullptr ? message->body_type() : wire::Body::NONE;
+    if (type == wire::Body::Leave) {
+        if (room != nullptr) return room->leave(session);
         std::erase(waiting_, &session);
-        context_.sessions.close(session, notice);
-    } else if (verified != nullptr && verified->body_as_Watch() != nullptr) {
-        if (session.room != nullptr)
-            session.room->watch(session, verified->body_as_Watch()->slot());
-    } else {
-        // Not fatal: it may come from a newer client.
-        context_.stats.bad_messages.add();
+        return context_.sessions.close(session,
+                                       {wire::CloseReason::left, "You have left the room."});
+    }
+    if (message != nullptr && !session.welcomed) return;
+    switch (type) {
+        case wire::Body::Watch:
+            return room->watch(session, message->body_as_Watch()->slot());
+        case wire::Body::Command:
+            return room->receive(session, *message->body_as_Command());
+        case wire::Body::Chat:
+            return room->receive(session, *message->body_as_Chat(), now);
+        case wire::Body::PartyRequest:
+            if (room->frozen)
+                return send_notice(link, "The room is moving. Try again in a moment.");
+            if (message->body_as_PartyRequest()->action() == wire::PartyAction::take_seat) {
+                return take_seat(session, now);
+            }
+            return room->receive(session, *message->body_as_PartyRequest(), now);
+        default:
+            // Not fatal: it may come from a newer client.
+            context_.stats.bad_messages.add();
     }
 }
 
@@ -85,15 +101,14 @@ bool RoomService::run_tick(HostedRoom& room, Time now) {
     if (room.has_unwelcomed()) {
         if (const auto refusal = check_storage(now)) room.refuse_unwelcomed(*refusal);
     }
-    name_running(&room.spec());
     try {
+        const Running running{on_running_, room.spec()};
         room.tick(now);
     } catch (const std::exception& error) {
         failure = printable(error.what());
     } catch (...) {
         failure = "unknown error";
     }
-    name_running(nullptr);
 
     if (!room.players().empty()) {
         room.wait_for_players_until = {};
@@ -111,10 +126,6 @@ bool RoomService::run_tick(HostedRoom& room, Time now) {
     }
     if (notice) end_room(room, RoomEnd::closed, *notice);
     return !notice;
-}
-
-void RoomService::name_running(const RoomSpec* room) const {
-    if (on_running_ != nullptr) on_running_(room);
 }
 
 bool RoomService::is_kept_empty(HostedRoom& room, Time now) const {
@@ -174,15 +185,8 @@ RoomService::HostedRoom* RoomService::find(std::string_view name) const {
 
 RoomService::HostedRoom& RoomService::open_room(const RoomImage& image, Claim claim, Time now) {
     const std::string key = name_key(image.spec.name);
-    std::unique_ptr<HostedRoom> made;
-    name_running(&image.spec);
-    try {
-        made = std::make_unique<HostedRoom>(image, *occupancy_, std::move(claim), context_);
-    } catch (...) {
-        name_running(nullptr);
-        throw;
-    }
-    name_running(nullptr);
+    const Running running{on_running_, image.spec};
+    auto made = std::make_unique<HostedRoom>(image, *occupancy_, std::move(claim), context_);
     HostedRoom& room = *rooms_.emplace(key, std::move(made))->second;
     room.slice = &schedule_.add(room, now);
     if (image.seats.empty()) room.wait_for_players_until = now + settings_.wait_for_players;

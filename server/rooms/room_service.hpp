@@ -33,6 +33,8 @@ struct RoomOrder {
     std::string password = {};       // Empty for none.
     std::uint16_t player_limit = 0;  // 0 for the server's own.
     bool listed = true;
+    std::string settings = {};
+    bool gather = false;  // It has a host, and waits until all are ready.
 };
 
 struct RoomInfo {
@@ -44,6 +46,8 @@ struct RoomInfo {
         std::int32_t score = 0;
         std::string subject = {};
         std::optional<Ip> ip = {};  // Unknown until a recovered player is back.
+        Team team = {};
+        bool bot = false;
     };
 
     RoomSpec spec;
@@ -54,6 +58,7 @@ struct RoomInfo {
     std::size_t spectators = 0;
     std::vector<Member> players;
     bool stored = true;  // See Room::stored.
+    Party party = {};
 };
 
 // The rooms of one thread. It is given messages and the time, and does no I/O.
@@ -131,6 +136,24 @@ private:
         Time until;
     };
 
+    // Says whose game this thread runs, for as long as it lives.
+    class Running {
+    public:
+        Running(void (*tell)(const RoomSpec*), const RoomSpec& room) : tell_(tell) {
+            if (tell_ != nullptr) tell_(&room);
+        }
+        ~Running() {
+            if (tell_ != nullptr) tell_(nullptr);
+        }
+        Running(const Running&) = delete;
+        Running& operator=(const Running&) = delete;
+
+    private:
+        void (*tell_)(const RoomSpec*);
+    };
+
+    static constexpr std::size_t max_waiting_joins = 4096;
+
     // room_service_joins.cpp
     [[nodiscard]] std::optional<CloseNotice> check_request(Session& session);
     [[nodiscard]] std::optional<CloseNotice> check_token(JoinRequest& request) const;
@@ -140,25 +163,35 @@ private:
     void join_room(Session& session, HostedRoom& room, Time now);
     [[nodiscard]] bool passes_lock(Session& session, HostedRoom& room, Time now);
     void await_password_turn(Session& session, Time turn);
-    void seat_player(Session& session, HostedRoom& room, Time now);
-    void make_way(Session& session, HostedRoom& room, Player& leaver, const CloseNotice& notice,
-                  Time now);
     [[nodiscard]] std::optional<Claim> claim_place(Session& session);
     void wait(Session& session, std::size_t limit);
     [[nodiscard]] std::optional<CloseNotice> check_storage(Time now) const;
-    [[nodiscard]] std::optional<CloseNotice> check_new_room(std::string_view name,
-                                                            bool replaces = false) const;
-    [[nodiscard]] std::optional<Claim> claim_room();
     [[nodiscard]] const Redirect* forwarding_for(std::string_view room, Time now) const;
     void refuse(Session& session, const CloseNotice& notice);
     void retry_waiting_joins(bool levels_are_fresh, Time now);
+
+    // room_service_seats.cpp
+    [[nodiscard]] static Player* earlier_try(const JoinRequest& request, const HostedRoom& room);
+    void take_seat(Session& session, Time now);
+    void seat_player(Session& session, HostedRoom& room, Time now);
+    [[nodiscard]] bool awaits_place(Session& session, HostedRoom& room, Time now);
+    [[nodiscard]] std::optional<CloseNotice> ask_game(const HostedRoom& room,
+                                                      const JoinRequest& request);
+    void make_way(Session& session, HostedRoom& room, Player& leaver, const CloseNotice& notice,
+                  Time now);
+
+    // room_service_making.cpp
+    [[nodiscard]] std::optional<CloseNotice> check_new_room(std::string_view name,
+                                                            bool replaces = false) const;
+    [[nodiscard]] std::optional<Claim> claim_room();
+    [[nodiscard]] std::optional<CloseNotice> start_world(RoomImage& image);
+    [[nodiscard]] static CloseNotice game_failure(const std::exception& error);
 
     // room_service.cpp
     [[nodiscard]] HostedRoom* find(std::string_view name) const;
     HostedRoom& open_room(const RoomImage& image, Claim claim, Time now);
     bool run_tick(HostedRoom& room, Time now);
     [[nodiscard]] bool is_kept_empty(HostedRoom& room, Time now) const;
-    void name_running(const RoomSpec* room) const;
     [[nodiscard]] std::optional<CloseNotice> reason_to_close(HostedRoom& room, bool round_ended,
                                                              Time now) const;
     void end_room(HostedRoom& room, RoomEnd end, const CloseNotice& notice);

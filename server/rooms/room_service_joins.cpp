@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/plain_text.hpp"
 #include "server/rooms/room_service.hpp"
 #include "server/rooms/secrets.hpp"
 
@@ -10,24 +11,19 @@ namespace {
 
 using Reason = wire::CloseReason;
 
-constexpr std::size_t max_waiting_joins = 4096;
-
-CloseNotice server_is_full() {
-    return {Reason::server_full, "The server is full."};
+// What a join asks of a new room, and an open one cannot give.
+std::string unmet_wishes(const JoinRequest& request, const Room& room) {
+    if (!request.level.empty() && request.level != room.level_name()) {
+        return fmt::format("The room was open already, and plays {}.", room.level_name());
+    }
+    if (!request.settings.empty() && request.settings != room.spec().settings) {
+        return "The room was open already, and keeps its own settings.";
+    }
+    return {};
 }
 
 CloseNotice moved_to(const Redirect& redirect) {
     return {Reason::moved, "The room is now at " + redirect.address + ".", redirect};
-}
-
-std::string some_names_of(const LevelSet& levels) {
-    constexpr std::size_t max_listing_bytes = 400;
-    std::string names;
-    for (const auto& [name, level] : levels.levels) {
-        if (names.size() > max_listing_bytes) return names + " and more";
-        names += (names.empty() ? "" : ", ") + name;
-    }
-    return names;
 }
 
 }  // namespace
@@ -45,7 +41,7 @@ void RoomService::on_open(Link& link, Bytes join, Time now) {
 std::optional<CloseNotice> RoomService::check_request(Session& session) {
     JoinRequest& request = session.request;
     if (auto fault = fault_in_name("room name", request.room, room_name_limit)) {
-        return CloseNotice{Reason::bad_request, *fault};
+        return fault_of("room", Reason::bad_request, *fault);
     }
     const Ip ip = session.link->peer().ip;
     if (!(ip.is_loopback() && settings_.exempt_loopback)) {
@@ -58,9 +54,17 @@ std::optional<CloseNotice> RoomService::check_request(Session& session) {
         return CloseNotice{Reason::server_full,
                            "Too many clients are connected from your address."};
     }
-    if (auto refusal = check_token(request)) return refusal;
+    if (auto refusal = check_token(request)) {
+        refusal->field = "token";
+        return refusal;
+    }
     if (auto fault = fault_in_name("player name", request.name, settings_.player_name)) {
-        return CloseNotice{Reason::bad_request, *fault};
+        return fault_of("name", Reason::bad_request, *fault);
+    }
+    if (request.data.size() > max_join_data_bytes || !is_plain_text(request.data)) {
+        return fault_of("data", Reason::bad_request,
+                        fmt::format("The join data has to be one line of at most {} bytes.",
+                                    max_join_data_bytes));
     }
     request.name = tidy_name(request.name);
     return std::nullopt;
@@ -80,11 +84,19 @@ std::optional<CloseNotice> RoomService::check_token(JoinRequest& request) const 
             fault_in_name("token's claim \"name\"", admission->name, settings_.player_name)) {
         return CloseNotice{Reason::denied, *fault};
     }
+    if (admission->data.size() > max_join_data_bytes || !is_plain_text(admission->data)) {
+        return CloseNotice{Reason::denied,
+                           fmt::format("The token's claim \"data\" has to be one line of at most "
+                                       "{} bytes.",
+                                       max_join_data_bytes)};
+    }
     const bool shows_subject =
         admission->name.empty() && !fault_in_name({}, admission->subject, settings_.player_name);
     request.name = shows_subject ? admission->subject : admission->name;
     request.subject = admission->subject;
     request.spectator = request.spectator || admission->spectator;
+    request.may_play = !admission->spectator;
+    request.trusted = admission->data;
     return std::nullopt;
 }
 
@@ -128,15 +140,27 @@ void RoomService::resume(Session& session, HostedRoom* room, Time now) {
 
 void RoomService::join_new_room(Session& session, bool levels_are_fresh, Time now) {
     const JoinRequest& request = session.request;
-    if (!settings_.create_on_join || request.spectator) {
-        return refuse(session, {Reason::no_such_room, "There is no room of that name."});
+    if (!settings_.create_on_join || request.spectator || session.was_watching ||
+        request.intent == wire::Intent::existing) {
+        return refuse(session,
+                      fault_of("room", Reason::no_such_room, "There is no room of that name."));
+    }
+    const bool is_default = name_key(request.room) == default_room_name;
+    if (is_default && !request.password.empty()) {
+        return refuse(session, fault_of("room", Reason::bad_request,
+                                        "The default room is open to everyone. Name a room of "
+                                        "your own for the password."));
     }
     if (!claim_place(session)) return refuse(session, server_is_full());
     if (!levels_are_fresh) {
         wait(session, max_waiting_joins);
         return refresh_levels_();
     }
-    const RoomOrder order{request.room, request.level, request.password};
+    const RoomOrder order{.name = request.room,
+                          .level = request.level,
+                          .password = request.password,
+                          .settings = request.settings,
+                          .gather = request.gather && !is_default};
     if (const auto refusal = create_room(order, now)) return refuse(session, *refusal);
     HostedRoom& room = *find(request.room);
     room.wait_for_players_until = {};
@@ -145,7 +169,17 @@ void RoomService::join_new_room(Session& session, bool levels_are_fresh, Time no
 }
 
 void RoomService::join_room(Session& session, HostedRoom& room, Time now) {
+    if (session.was_watching) return seat_player(session, room, now);
+    if (session.request.intent == wire::Intent::create && !session.has_place &&
+        earlier_try(session.request, room) == nullptr) {
+        return refuse(
+            session, fault_of("room", Reason::room_exists, "A room of that name is open already."));
+    }
+    if (room.has_removed(session)) {
+        return refuse(session, {Reason::kicked, "The host has removed you from this room."});
+    }
     if (!passes_lock(session, room, now)) return;
+    session.notice = unmet_wishes(session.request, room);
     if (!session.request.spectator) return seat_player(session, room, now);
 
     std::optional<Claim> claim = claim_place(session);
@@ -166,18 +200,18 @@ bool RoomService::passes_lock(Session& session, HostedRoom& room, Time now) {
     const Ip ip = session.link->peer().ip;
     if (!verifier && password.empty()) return true;
     if (!verifier) {
-        refuse(session, {Reason::denied,
-                         "That room is already open, and has no password: anyone can "
-                         "join it. Leave the password out, or pick another name."});
+        refuse(session, fault_of("password", Reason::denied,
+                                 "That room is already open, and has no password: anyone can "
+                                 "join it. Leave the password out, or pick another name."));
     } else if (password.empty()) {
-        refuse(session, {Reason::denied, "This room needs a password."});
+        refuse(session, fault_of("password", Reason::denied, "This room needs a password."));
     } else if (const Time turn = room.password_pace.next_try(ip); now < turn) {
         await_password_turn(session, turn);
     } else if (password_matches(*verifier, password)) {
         return true;
     } else {
         room.password_pace.note_wrong(ip, now);
-        refuse(session, {Reason::denied, "The password is wrong."});
+        refuse(session, fault_of("password", Reason::denied, "The password is wrong."));
     }
     return false;
 }
@@ -199,72 +233,6 @@ void RoomService::await_password_turn(Session& session, Time turn) {
     wait(session, max_waiting_joins / 2);  // Guesses leave room for other joins.
 }
 
-void RoomService::seat_player(Session& session, HostedRoom& room, Time now) {
-    JoinRequest& request = session.request;
-    const bool may_be_retry = request.retry_key.size() == sizeof(Ticket);
-    const Ticket ticket = may_be_retry ? ticket_for_retries(request.retry_key, room.spec().id)
-                                       : draw<Ticket>(entropy_);
-    const auto hand_out_ticket = [&] {
-        request.password = {};
-        request.ticket.assign(ticket.begin(), ticket.end());
-    };
-    if (Player* earlier_try = may_be_retry ? room.holder_of(ticket) : nullptr) {
-        hand_out_ticket();
-        return room.resume(session, *earlier_try, false);
-    }
-
-    // A token names one player, so using it again replaces the first.
-    const auto& players = room.players();
-    const auto twin = std::ranges::find_if(players, [&](const auto& player) {
-        return !request.subject.empty() && player->identity() == request.subject;
-    });
-    if (twin != players.end()) {
-        return make_way(session, room, **twin,
-                        {Reason::replaced, "You have joined on another connection."}, now);
-    }
-    std::optional<Claim> claim = claim_place(session);
-    if (!claim) return refuse(session, server_is_full());
-    const std::optional<Slot> slot = room.free_slot();
-    if (Player* absent = slot ? nullptr : room.long_absent()) {
-        return make_way(session, room, *absent, {Reason::cannot_resume, {}}, now);
-    }
-    if (!slot && session.has_place && !room.settled()) {
-        joins_await_tick_ = true;
-        return wait(session, max_waiting_joins);
-    }
-    if (!slot) return refuse(session, {Reason::room_full, "The room is full."});
-
-    std::set<std::string_view> taken;
-    for (const auto& player : players) {
-        if (player->presence != Presence::leaving) taken.insert(player->name_key);
-    }
-    request.name = distinct_name(
-        request.name.empty() ? fmt::format("Player {}", *slot + 1) : request.name,
-        settings_.player_name, [&](const std::string& key) { return taken.contains(key); });
-    hand_out_ticket();
-    room.admit_player(session,
-                      {*slot,
-                       request.name,
-                       draw<std::uint64_t>(entropy_),
-                       hash_ticket(ticket),
-                       {},
-                       request.subject},
-                      *std::move(claim));
-    context_.stats.joins.add();
-}
-
-// Leaving takes a step, and only then is there a place.
-void RoomService::make_way(Session& session, HostedRoom& room, Player& leaver,
-                           const CloseNotice& notice, Time now) {
-    if (waiting_.size() < max_waiting_joins) {
-        room.dismiss(leaver, notice);
-        room.newcomer_due_until = now + std::chrono::seconds{1};
-        session.has_place = true;
-        joins_await_tick_ = true;
-    }
-    wait(session, max_waiting_joins);
-}
-
 std::optional<Claim> RoomService::claim_place(Session& session) {
     Claim claim{occupancy_->clients};
     if (session.has_place || (claim.within(settings_.max_clients) && !overloaded_)) return claim;
@@ -280,73 +248,6 @@ std::optional<CloseNotice> RoomService::check_storage(Time now) const {
     if (context_.journal == nullptr || !context_.journal->failing(now)) return std::nullopt;
     return CloseNotice{Reason::server_full,
                        "The server cannot store matches just now, so it takes nobody new."};
-}
-
-std::optional<CloseNotice> RoomService::check_new_room(std::string_view name, bool replaces) const {
-    if (stopped_) return stopped_;
-    if (auto fault = fault_in_name("room name", name, room_name_limit)) {
-        return CloseNotice{Reason::bad_request, *fault};
-    }
-    const std::string key = name_key(name);
-    if (key.empty()) return CloseNotice{Reason::bad_request, "The room needs a name."};
-    if ((rooms_.contains(key) && !replaces) || reserved_.contains(key)) {
-        return CloseNotice{Reason::other, "A room of that name exists already."};
-    }
-    if (draining()) return CloseNotice{Reason::draining, "The server is not taking new rooms."};
-    if (overloaded_) return server_is_full();
-    return std::nullopt;
-}
-
-// At the limit, a room whose players have long been away makes way.
-std::optional<Claim> RoomService::claim_room() {
-    if (Claim claim{occupancy_->rooms}; claim.within(settings_.max_rooms)) return claim;
-    const auto spare = std::ranges::find_if(rooms_, [](const auto& entry) {
-        return !entry.second->frozen && !entry.second->spec().password && entry.second->abandoned();
-    });
-    if (spare == rooms_.end()) return std::nullopt;
-    end_room(*spare->second, RoomEnd::closed, {Reason::room_closed, "No player is in the room."});
-    return Claim{occupancy_->rooms};
-}
-
-std::optional<CloseNotice> RoomService::create_room(const RoomOrder& order, Time now) {
-    // Only the operator gets here while a room of the name is kept empty.
-    HostedRoom* kept = find(order.name);
-    if (kept != nullptr && (!kept->empty_since || !kept->players().empty() || kept->frozen))
-        kept = nullptr;
-    if (auto refusal = check_new_room(order.name, kept != nullptr)) return refusal;
-    if (auto refusal = check_storage(now)) return refusal;
-    const LevelSet& levels = *context_.levels;
-    RoomImage image;
-    image.level_name = order.level.empty() ? levels.default_name : order.level;
-    image.level = levels.find(image.level_name);
-    if (!image.level) {
-        return CloseNotice{Reason::no_such_level,
-                           "The server has no such level. It has " + some_names_of(levels) + "."};
-    }
-    if (kept != nullptr)
-        end_room(*kept, RoomEnd::closed, {Reason::room_closed, "No player is in the room."});
-    std::optional<Claim> claim = claim_room();
-    if (!claim) {
-        return CloseNotice{Reason::server_full, "The server is full: it cannot hold another room."};
-    }
-    image.tick = settings_.first_tick;
-    image.spec = {.name = tidy_name(order.name),
-                  .id = draw<std::uint64_t>(entropy_),
-                  .seed = draw<std::uint32_t>(entropy_),
-                  .player_limit = order.player_limit != 0
-                                      ? std::min(order.player_limit, settings_.player_limit)
-                                      : settings_.player_limit,
-                  .listed = order.listed};
-    if (!order.password.empty()) image.spec.password = make_verifier(order.password, entropy_);
-    try {
-        open_room(image, *std::move(claim), now)
-            .report(RoomEvent::Kind::room_opened, image.level_name);
-    } catch (const std::exception& error) {
-        context_.stats.failed_rooms.add();
-        return CloseNotice{Reason::room_closed,
-                           std::string("The game has failed: ") + error.what()};
-    }
-    return std::nullopt;
 }
 
 const Redirect* RoomService::forwarding_for(std::string_view room, Time now) const {
@@ -384,6 +285,17 @@ void RoomService::retry_waiting_joins(bool levels_are_fresh, Time now) {
 
 void RoomService::refuse(Session& session, const CloseNotice& notice) {
     context_.stats.refusals.at(static_cast<std::size_t>(notice.reason)).add();
+    const bool lacks_seat = notice.reason == Reason::room_full ||
+                            notice.reason == Reason::refused ||
+                            notice.reason == Reason::server_full;
+    HostedRoom* room = session.was_watching && lacks_seat ? find(session.request.room) : nullptr;
+    if (room != nullptr) {
+        session.request.spectator = true;
+        session.has_place = false;
+        session.notice = notice.text;
+        session.spectator_claim = Claim{occupancy_->clients};
+        return room->admit_spectator(session);
+    }
     context_.sessions.close(session, notice);
 }
 

@@ -27,14 +27,16 @@ std::optional<RoomInfo> RoomService::inspect(std::string_view room) const {
                   .rounds = found->rounds(),
                   .spectators = found->spectators(),
                   .players = {},
-                  .stored = found->stored()};
+                  .stored = found->stored(),
+                  .party = found->party()};
     for (const auto& player : found->players()) {
         if (player->presence == Presence::leaving) continue;
         const Seat& seat = player->seat;
         const Ip ip = player->session != nullptr ? player->session->link->peer().ip : player->ip;
-        info.players.push_back({seat.slot, seat.name, seat.join_id, player->session != nullptr,
-                                player->score, seat.subject,
-                                ip != Ip{} ? std::optional{ip} : std::nullopt});
+        info.players.push_back({seat.slot, seat.name, seat.join_id,
+                                player->session != nullptr || seat.bot, player->score, seat.subject,
+                                ip != Ip{} ? std::optional{ip} : std::nullopt, player->team,
+                                seat.bot});
     }
     return info;
 }
@@ -106,7 +108,7 @@ std::optional<CloseNotice> RoomService::reserve(const std::string& room, std::si
     if (auto refusal = check_new_room(room)) return refusal;
     if (occupancy_->rooms + reserved_.size() >= settings_.max_rooms ||
         occupancy_->clients + players > settings_.max_clients) {
-        return CloseNotice{wire::CloseReason::server_full, "The server is full."};
+        return server_is_full();
     }
     reserved_.insert(name_key(room));
     return std::nullopt;

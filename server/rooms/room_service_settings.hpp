@@ -16,6 +16,7 @@ struct Admission {
     std::string subject;
     bool spectator = false;
     std::string name = {};  // Without one the subject stands in, if it is fit to.
+    std::string data = {};
 };
 
 // The limits count over all of a server's threads.

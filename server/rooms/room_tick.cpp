@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/plain_text.hpp"
 #include "server/rooms/room.hpp"
 
 namespace tickline {
@@ -18,9 +19,26 @@ bool well_formed(const wire::Inputs& inputs, std::size_t axes) {
            runs <= max_input_runs && values == runs * axes;
 }
 
+// How long ago its player can have seen what an input answers. Besides the lag that the link has
+// lately shown, a client draws a little behind its newest snapshot.
+std::int16_t justified_seen_ms(const wire::Inputs& inputs, Tick stepped, int& lag_ms) {
+    constexpr int playback_allowance_ms = 100;
+    constexpr Tick max_lag = 2 * ticks_per_second;
+    if (inputs.ack_tick() >= 0 && inputs.ack_tick() <= stepped) {
+        const Tick lag = std::clamp(inputs.newest_tick() - inputs.ack_tick(), Tick{0}, max_lag);
+        const auto sample = static_cast<int>(lag * 1000 / ticks_per_second);
+        lag_ms = lag_ms < 0 ? sample : lag_ms + ((sample - lag_ms) / 8);
+    }
+    return static_cast<std::int16_t>(std::max(lag_ms, 0) + playback_allowance_ms);
+}
+
 // Newest first, as far back as the newest tick already stepped: older ones can change nothing.
 void offer_runs(const wire::Inputs& inputs, const InputLayout& layout, Tick stepped,
-                InputBuffer& buffer) {
+                Session& session) {
+    InputBuffer& buffer = session.player->inputs;
+    const std::size_t seen = layout.seen_axis();
+    const std::int16_t max_seen =
+        seen < max_axes ? justified_seen_ms(inputs, stepped, session.lag_ms) : std::int16_t{0};
     const auto axes = static_cast<flatbuffers::uoffset_t>(layout.axes.size());
     const Tick oldest_useful = std::min(stepped, inputs.newest_tick());
     Tick run_end = inputs.newest_tick();
@@ -29,6 +47,7 @@ void offer_runs(const wire::Inputs& inputs, const InputLayout& layout, Tick step
         for (flatbuffers::uoffset_t axis = 0; axis < axes; ++axis) {
             input.axes[axis] = inputs.axes()->Get((run * axes) + axis);
         }
+        if (seen < max_axes) input.axes[seen] = std::min(input.axes[seen], max_seen);
         input = layout.limit(input);
         const Tick run_start = run_end - inputs.runs()->Get(run)->ticks() + 1;
         const Tick last = std::min(run_end, stepped + InputBuffer::depth);
@@ -50,7 +69,7 @@ void Room::receive(Session& session, const wire::Inputs& inputs, Time next_step,
 
     const InputLayout& layout = world_->level().game().input;
     if (!well_formed(inputs, layout.axes.size())) return context_.stats.bad_messages.add();
-    offer_runs(inputs, layout, tick_, session.player->inputs);
+    offer_runs(inputs, layout, tick_, session);
 
     const Tick newest = inputs.newest_tick();
     if (newest > tick_ + InputBuffer::depth) context_.stats.inputs_too_early.add();
@@ -62,6 +81,20 @@ void Room::receive(Session& session, const wire::Inputs& inputs, Time next_step,
         report.newest_tick = newest;
         report.lead = std::max(next_step - now, Duration{}) + duration_of(ahead);
     }
+}
+
+void Room::receive(Session& session, const wire::Command& command) {
+    if (session.player == nullptr) return context_.stats.bad_messages.add();
+    Player& player = *session.player;
+    // After a welcome, those that wait here come again.
+    const std::size_t expected = player.seat.commands + player.commands.size();
+    if (command.number() < expected) return;
+    const std::string_view text = view_of(command.text());
+    if (command.number() > expected || player.commands.size() >= max_commands_in_flight ||
+        text.size() > max_command_bytes || !is_plain_text(text)) {
+        return context_.stats.bad_messages.add();
+    }
+    player.commands.emplace_back(text);
 }
 
 bool Room::rest() {
@@ -76,17 +109,22 @@ void Room::tick(Time now) {
     ++tick_;
     ++age_;
     prefetch();
+    fill_seats();
     gather_inputs();
-    world_->step(context_.inputs, context_.events);
-    if (events.round_over) finish_round();
-    if (journal_) journal_->on_tick(tick_, context_.inputs, *world_, events);
+    world_->step(context_.inputs, context_.requests, context_.events);
+    follow_step();
+    if (journal_) journal_->on_tick(tick_, context_.inputs, context_.requests, *world_, events);
 
     remove_leavers();
     announce_roster();
+    tell_remarks();
     if (events.change_level) change_level();
+    if (restart_on_) restart();
+    if (party_.hosted) tend_party();
     welcome_newcomers();
     pose();
     broadcast(now);
+    let_bots_think();
 
     over_ = events.room_over;
     context_.stats.room_ticks.add();
@@ -99,34 +137,79 @@ void Room::prefetch() const {
     snapshots_.prefetch();
 }
 
+// While the party holds the world still, it steps only to take in who has come or gone.
 void Room::gather_inputs() {
+    const GameType& game = world_->level().game();
+    const bool held = party_.holds(tick_);
     context_.inputs.clear();
+    context_.requests.clear();
     for (const auto& owned : players_) {
         Player& player = *owned;
-        const InputBuffer::Taken taken = player.inputs.take(tick_);
+        InputBuffer::Taken taken = player.inputs.take(tick_);
         if (Session* session = player.session) {
             session->report.on_time = taken.on_time;
             session->expected_view_hash = taken.view_hash;
             if (session->report.newest_tick >= 0) {
                 (taken.on_time ? context_.stats.inputs_on_time : context_.stats.inputs_late).add();
             }
+        } else if (player.bot) {
+            taken.input = game.input.limit(player.bot->held);
         } else if (player.presence == Presence::playing) {
             count_absence(player);
         }
-        context_.inputs.push_back({player.seat.slot, player.presence, taken.input});
-        if (player.presence == Presence::joining) {
-            player.presence = Presence::playing;
-            if (journal_) journal_->on_seat(player.seat);
-            report(RoomEvent::Kind::joined, {}, &player.seat);
+        context_.inputs.push_back(
+            {player.seat.slot, player.presence, held ? game.input.limit({}) : taken.input});
+        if (player.presence == Presence::joining && game.takes_joiners) {
+            context_.requests.joins.push_back({player.seat.slot, player.seat.joiner()});
         }
+        if (!player.commands.empty() && !held) take_command(player);
     }
+    context_.requests.hold = held && settled();
 }
 
 void Room::count_absence(Player& player) {
+    if (player.has_quit && (player.status != PlayerStatus::out || audience_.empty())) {
+        return release(player, "left");
+    }
     if (!is_long_absent(player)) return;
     player.claim = {};
     player.address_claim = {};
     if (age_ - player.absent_since > resume_ticks) release(player, "timed_out");
+}
+
+void Room::take_command(Player& player) {
+    if (age_ < player.next_command_at) return;
+    player.next_command_at = age_ + ticks_between_commands;
+    if (world_->level().game().takes_commands) {
+        context_.requests.commands.push_back(
+            {player.seat.slot, std::move(player.commands.front())});
+    }
+    player.commands.erase(player.commands.begin());
+    wire::CommandsTakenT taken;
+    taken.count = ++player.seat.commands;
+    if (player.session != nullptr && player.session->welcomed) {
+        player.session->link->send_reliable(encode_message(taken));
+    }
+}
+
+void Room::follow_step() {
+    const bool has_teams = world_->level().game().has_teams;
+    for (const auto& player : players_) {
+        if (has_teams && player->presence != Presence::leaving) {
+            if (Team team = world_->team(player->seat.slot); team != player->team) {
+                team = shown_team(std::move(team));
+                if (team != player->team) roster_changes_.push_back(player->seat.slot);
+                player->team = std::move(team);
+            }
+        }
+        if (player->presence != Presence::joining) continue;
+        player->presence = Presence::playing;
+        if (journal_) journal_->on_seat(player->seat);
+        report(RoomEvent::Kind::joined, {}, player.get());
+    }
+    if (!context_.events.round_over) return;
+    ++rounds_;
+    report(RoomEvent::Kind::round_over, level_name_);
 }
 
 void Room::welcome_newcomers() {
@@ -137,15 +220,11 @@ void Room::welcome_newcomers() {
     });
 }
 
-void Room::finish_round() {
-    ++rounds_;
-    report(RoomEvent::Kind::round_over, level_name_);
-}
-
 void Room::remove_leavers() {
     std::erase_if(players_, [&](const auto& player) {
         if (player->presence != Presence::leaving) return false;
         roster_changes_.push_back(player->seat.slot);
+        if (player->seat.bot) --bots_;
         return true;
     });
 }
@@ -160,58 +239,80 @@ void Room::announce_roster() {
     roster_changes_.clear();
 }
 
-// A next level that is missing, or of another game, was warned of when it was loaded. The match
-// then goes on in the same one.
-void Room::change_level() {
-    std::shared_ptr<const Level> level = world_->level().shared_from_this();
-    std::string name = level->next_level();
-    if (auto next = context_.levels->find(name, level->game())) {
-        level = std::move(next);
-        level_name_ = std::move(name);
-    }
-    world_->enter_level(*level);
-    if (journal_) journal_->on_level(level_name_, *world_);
-    snapshots_.reset();
-    for (Session* session : audience_) start_epoch(*session);
-}
-
 void Room::pose() {
     Scene& scene = context_.scene;
     world_->pose(scene);
-    snapshots_.record(tick_, scene, context_.events.cues);
+    if (world_->level().game().has_secrets) {
+        viewpoints_.forget_unused(tick_);
+    } else {
+        snapshots_.record(tick_, scene, context_.events.cues);
+    }
+    const bool results_are_over = phase_ == Phase::results && scene.phase != Phase::results;
+    if (results_are_over && !party_.next_level.empty()) restart_on_ = party_.next_level;
+    phase_ = scene.phase;
+
     auto view = scene.players.begin();
     for (const auto& player : players_) {
         while (view != scene.players.end() && view->slot < player->seat.slot) ++view;
-        if (view != scene.players.end() && view->slot == player->seat.slot)
-            player->score = view->score;
+        if (view == scene.players.end() || view->slot != player->seat.slot) continue;
+        player->score = view->score;
+        player->status = view->status;
     }
+}
+
+Viewer Room::viewer_of(const Session& session) const {
+    return {session.watched != no_slot ? world_->viewpoint(session.watched) : public_viewpoint,
+            session.player == nullptr};
+}
+
+Viewpoints::Share& Room::share_for(Viewer viewer) {
+    return viewpoints_.share(viewer, tick_, *world_, context_.scene);
 }
 
 void Room::broadcast(Time now) {
     RoomStats& stats = context_.stats;
+    const GameType& game = world_->level().game();
     if (!audience_.empty()) audience_.front()->prepare_to_send();
     for (std::size_t i = 0; i < audience_.size(); ++i) {
         if (i + 1 < audience_.size()) audience_[i + 1]->prepare_to_send();
-        Session* const session = audience_[i];
-        Link& link = *session->link;
-        if (session->player == nullptr && player(session->watched) == nullptr) {
-            session->watched = players_.empty() ? no_slot : players_.front()->seat.slot;
+        Session& session = *audience_[i];
+        if (session.player == nullptr && player(session.watched) == nullptr) {
+            session.watched = players_.empty() ? no_slot : players_.front()->seat.slot;
+        }
+        SnapshotSource* source = &snapshots_;
+        const Scene* shown = &context_.scene;
+        if (game.has_secrets) {
+            const Viewer viewer = viewer_of(session);
+            if (std::exchange(session.viewer, viewer) != viewer) session.snapshots.restart();
+            Viewpoints::Share& share = share_for(viewer);
+            source = &share.snapshots(*world_, context_.events.cues);
+            shown = &share.scene();
         }
         const SnapshotSent sent =
-            session->snapshots.send(snapshots_, session->watched, session->report, link, now);
+            session.snapshots.send(*source, session.watched, session.report, *session.link, now);
         stats.snapshots[static_cast<std::size_t>(sent.kind)].add();
         stats.entities_deferred.add(sent.entities_deferred);
         stats.cues_dropped.add(sent.cues_dropped);
-        if (!session->predicts) continue;
-        const std::size_t link_rate =
-            sent.kind != SnapshotKind::none ? session->snapshots.bytes_per_second() : 0;
-        const std::size_t view_bytes =
-            session->view.check(*world_, session->watched, tick_, session->expected_view_hash,
-                                link_rate, link, context_.view_scratch);
-        if (view_bytes > 0) {
-            session->snapshots.charge(view_bytes);
-            stats.exact_views.add();
-        }
+        const bool link_has_room = sent.kind != SnapshotKind::none;
+        if (game.has_widgets && link_has_room) send_widgets(session, *shown);
+        if (session.predicts) sync_view(session, link_has_room);
+    }
+}
+
+void Room::sync_view(Session& session, bool link_has_room) {
+    // Until shortly before the start there is nothing to predict, and each join would refute it.
+    if (party_.holds(tick_ + ticks_per_second)) return;
+    const std::size_t bytes =
+        session.view.check(*world_, session.watched, tick_, session.expected_view_hash,
+                           link_has_room ? session.snapshots.bytes_per_second() : 0, *session.link,
+                           context_.view_scratch);
+    if (bytes > 0) {
+        session.snapshots.charge(bytes);
+        context_.stats.exact_views.add();
+    } else if (session.view.withheld()) {
+        session.request.predicted_rules.clear();
+        start_epoch(session);
+        send_notice(*session.link, "Prediction is off: the game's save_view holds what it hides.");
     }
 }
 

@@ -4,11 +4,13 @@
 #include <vector>
 
 #include "base/prefetch.hpp"
+#include "protocol/channel/gate.hpp"
 #include "protocol/snapshot/stream.hpp"
 #include "server/rooms/join_request.hpp"
 #include "server/rooms/occupancy.hpp"
 #include "server/rooms/view_sync.hpp"
 #include "server/rooms/welcome.hpp"
+#include "sim/visibility.hpp"
 
 namespace tickline {
 
@@ -30,12 +32,24 @@ struct Session {
     ViewSync view;
 
     JoinRequest request;
+    Viewer viewer;                // Whose share of the scene its snapshots have been of.
+    int lag_ms = -1;              // From a snapshot's tick to that of the input that answers it.
+    std::vector<Widget> widgets;  // As last sent.
+    Tick widgets_due = 0;
+    channel::Budget chat_pace;
+    channel::Budget request_pace;
+    std::string notice;  // To follow its welcome.
     Claim address_claim;
     Claim spectator_claim;
     std::optional<Time> next_password_try;  // While it waits for that.
     bool has_place = false;                 // That of a player who has been sent away for it.
+    bool was_watching = false;              // It asks for a seat, and watches on if it gets none.
 
-    void prefetch() const { tickline::prefetch(this, sizeof(Session) - sizeof(JoinRequest)); }
+    void prefetch() const {
+        const auto hot =
+            reinterpret_cast<const char*>(&request) - reinterpret_cast<const char*>(this);
+        tickline::prefetch(this, static_cast<std::size_t>(hot));
+    }
     void prepare_to_send() const {
         prefetch();
         link->prepare_to_send();

@@ -1,6 +1,7 @@
 #include "server/rooms/view_sync.hpp"
 
 #include "sim/limits.hpp"
+#include "sim/visibility.hpp"
 #include "tickline/expect.hpp"
 
 namespace tickline {
@@ -34,6 +35,8 @@ std::size_t ViewSync::check(const Simulation& world, Slot slot, Tick tick,
         return 0;
     }
     if (!may_send) return 0;
+    withheld_ = world.level().game().has_secrets && gives_away(scratch.view.bytes(), world, slot);
+    if (withheld_) return 0;
     send(scratch.view.bytes(), tick, link, scratch.builder);
     sent_at_ = tick;
     sent_bytes_ = scratch.view.bytes().size();

@@ -22,11 +22,14 @@ public:
     // in bytes a second, and 0 while the link has no room. Returns the bytes sent.
     std::size_t check(const Simulation& world, Slot slot, Tick tick, std::uint32_t expected_hash,
                       std::size_t link_rate, Link& link, Scratch& scratch);
+    // A view would have given away what the game hides, and so was not sent.
+    [[nodiscard]] bool withheld() const { return withheld_; }
 
 private:
     void send(Bytes view, Tick tick, Link& link, flatbuffers::FlatBufferBuilder& builder) const;
 
     std::uint32_t epoch_;
+    bool withheld_ = false;
     Tick sent_at_ = -1;
     std::size_t sent_bytes_ = 0;
     Tick agreed_at_ = -1;

@@ -20,13 +20,23 @@ void send_welcome(Link& link, const WelcomeFields& fields, const Level& level) {
     welcome.level_name = fields.level_name;
     if (fields.predicts) welcome.level.assign(level.text().begin(), level.text().end());
     welcome.stage = to_wire(level.stage());
+    welcome.commands = fields.commands;
+    welcome.starts_at = fields.starts_at;
     link.send_reliable(encode_message(welcome));
+}
+
+void send_notice(Link& link, std::string text) {
+    wire::LineT line;
+    line.kind = wire::LineKind::notice;
+    line.text = std::move(text);
+    link.send_reliable(encode_message(line));
 }
 
 void close_link(Link& link, const CloseNotice& notice) {
     wire::CloseT close;
     close.reason = notice.reason;
     close.text = notice.text;
+    close.field = notice.field;
     if (const auto& redirect = notice.redirect) {
         close.redirect = std::make_unique<wire::RedirectT>();
         close.redirect->address = redirect->address;

@@ -21,16 +21,30 @@ struct WelcomeFields {
     Tick tick = 0;
     std::string_view level_name;
     bool predicts = false;  // Adds the level file.
+    std::uint32_t commands = 0;
+    Tick starts_at = 0;
 };
 
 void send_welcome(Link& link, const WelcomeFields& fields, const Level& level);
+
+// A word from the room to one client.
+void send_notice(Link& link, std::string text);
 
 // Why a client is refused or sent away.
 struct CloseNotice {
     wire::CloseReason reason = wire::CloseReason::other;
     std::string text;
     std::optional<Redirect> redirect = {};
+    std::string_view field = {};  // Of the join, if one is at fault. A literal.
 };
+
+inline CloseNotice fault_of(std::string_view field, wire::CloseReason reason, std::string text) {
+    return {reason, std::move(text), {}, field};
+}
+
+inline CloseNotice server_is_full() {
+    return {wire::CloseReason::server_full, "The server is full."};
+}
 
 // Sends the reason and gives the link up.
 void close_link(Link& link, const CloseNotice& notice);

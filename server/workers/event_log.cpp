@@ -26,6 +26,8 @@ std::string sentence_for(const RoomEvent& event) {
             return fmt::format("{:?} is gone ({})", event.player, event.detail);
         case RoomEvent::Kind::round_over:
             return fmt::format("round {} is over", event.round);
+        case RoomEvent::Kind::upgrade_failed:
+            return fmt::format("keeps its old rules, since upgrade() failed: {}", event.detail);
     }
     return {};
 }

@@ -72,22 +72,9 @@ std::shared_ptr<const LevelSet> LevelFolders::refresh() {
 
     if (set->levels != current_->levels || set->default_name != current_->default_name) {
         warn_of_missing_successors(*set);
-        add_older_rules(*set);
         current_ = std::move(set);
     }
     return current_;
-}
-
-// A file that older rules cannot read is missing to their rooms, which then repeat their level.
-void LevelFolders::add_older_rules(LevelSet& set) const {
-    for (const auto& [name, level] : set.levels) {
-        for (const GameType* rules : games_.all()) {
-            if (rules == &level->game() || rules->name != level->game().name) continue;
-            auto older = current_->find(name) == level ? current_->find(name, *rules)
-                                                       : load_level(*rules, level->text()).level;
-            if (older) set.older[{name, rules}] = std::move(older);
-        }
-    }
 }
 
 void LevelFolders::add_default_chain(LevelSet& set) {

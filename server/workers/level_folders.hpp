@@ -31,7 +31,6 @@ private:
 
     std::shared_ptr<const Level> read(const std::filesystem::path& path);
     void add_default_chain(LevelSet& set);
-    void add_older_rules(LevelSet& set) const;
     void warn_of_missing_successors(const LevelSet& set) const;
 
     Games games_;

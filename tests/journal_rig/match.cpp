@@ -84,7 +84,7 @@ void DriftRoom::tick() {
     pressed_ = {};
     world_->step(inputs_, events_);
     if (events_.round_over) report(RoomEvent::Kind::round_over);
-    journal_->on_tick(++room_.tick, inputs_, *world_, events_);
+    journal_->on_tick(++room_.tick, inputs_, {}, *world_, events_);
 
     for (std::size_t i = inputs_.size(); i-- > 0;) {
         if (std::exchange(inputs_[i].presence, Presence::playing) != Presence::leaving) continue;

@@ -35,9 +35,9 @@ TEST_CASE("a tick in which no input changes takes five bytes") {
     TickEncoder encoder{0};
     std::vector<std::uint8_t> bytes;
     std::vector<PlayerInput> inputs{{2, Presence::joining, {.buttons = 9}}};
-    encoder.add(inputs, 0x1122334455667788, bytes);
+    encoder.add(inputs, {}, 0x1122334455667788, bytes);
     inputs[0].presence = Presence::playing;
-    encoder.add(inputs, 0xAABBCCDD, bytes);
+    encoder.add(inputs, {}, 0xAABBCCDD, bytes);
     CHECK(bytes ==
           std::vector<std::uint8_t>{10, 9, 0, 0x88, 0x77, 0x66, 0x55, 0, 0xDD, 0xCC, 0xBB, 0xAA});
 }
@@ -60,7 +60,7 @@ TEST_CASE("any series of inputs decodes as it was encoded") {
             player.input.axes[random() % max_axes] = static_cast<std::int16_t>(random());
         }
         std::vector<std::uint8_t> bytes;
-        encoder.add(inputs, tick, bytes);
+        encoder.add(inputs, {}, tick, bytes);
         Unpacker in{bytes};
         REQUIRE(decoder.read(in));
         REQUIRE(std::ranges::equal(decoder.inputs(), inputs));

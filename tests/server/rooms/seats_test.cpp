@@ -13,8 +13,10 @@ struct SaidJournal final : Journal {
         explicit OfRoom(const Tick& said) : safe(said) {}
         void on_seat(const Seat& /*seat*/) override {}
         void on_tick(Tick /*tick*/, std::span<const PlayerInput> /*inputs*/,
-                     const Simulation& /*world*/, const Events& /*events*/) override {}
+                     const Requests& /*requests*/, const Simulation& /*world*/,
+                     const Events& /*events*/) override {}
         void on_level(const std::string& /*name*/, const Simulation& /*world*/) override {}
+        void on_restart(const std::string& /*name*/, const Simulation& /*world*/) override {}
         void on_end(RoomEnd /*end*/) override {}
         [[nodiscard]] Tick safe_tick() const override { return safe; }
         const Tick& safe;
@@ -95,20 +97,20 @@ TEST_CASE("a room that nobody is connected to steps once a second, and holds up 
     CHECK(rig.host.room_names().empty());
 }
 
-TEST_CASE("a room on older rules goes on to its next level") {
+TEST_CASE("a room on older rules takes the new ones at its next level") {
     RoomsRig rig;
     NotingLink& ada = rig.join();
     const auto upgraded = std::make_shared<LevelSet>();
     const std::shared_ptr<const LevelSet> before = walk_levels();
     for (const auto& [name, level] : before->levels) {
         upgraded->levels[name] = newer_walk_level(level->next_level());
-        upgraded->older[{name, &level->game()}] = level;
     }
     rig.host.set_levels(upgraded, rig.now);
     rig.send(ada, holding(Walk::next_level));
     rig.run(1);
     CHECK(ada.welcome().level_name == "second");
-    CHECK(ada.welcome().rules->version == 1);
+    CHECK(ada.welcome().rules->version == 2);
+    CHECK(rig.host.inspect("room")->players.size() == 1);
 }
 
 }  // namespace tickline::test

@@ -14,18 +14,24 @@ public:
     }
     void on_event(const RoomEvent& event) override { journals_[0]->on_event(event); }
     [[nodiscard]] Tick safe_tick() const override { return journals_[0]->safe_tick(); }
-    void on_tick(Tick tick, std::span<const PlayerInput> inputs, const Simulation& world,
-                 const Events& events) override {
+    void on_tick(Tick tick, std::span<const PlayerInput> inputs, const Requests& requests,
+                 const Simulation& world, const Events& events) override {
         custody_.require(number_ == trail_.run, "a room runs in two places");
         custody_.require(tick == trail_.newest + 1, "a room's ticks do not follow each other");
         trail_.newest = tick;
         note(world);
-        for (const auto& journal : journals_) journal->on_tick(tick, inputs, world, events);
+        for (const auto& journal : journals_)
+            journal->on_tick(tick, inputs, requests, world, events);
     }
     void on_level(const std::string& level_name, const Simulation& world) override {
         note(world);
         for (const auto& journal : journals_) journal->on_level(level_name, world);
     }
+    void on_restart(const std::string& level_name, const Simulation& world) override {
+        note(world);
+        for (const auto& journal : journals_) journal->on_restart(level_name, world);
+    }
+    void on_party(const Party& party) override { journals_[0]->on_party(party); }
     void on_end(RoomEnd end) override {
         for (const auto& journal : journals_) journal->on_end(end);
     }

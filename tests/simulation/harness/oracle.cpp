@@ -15,8 +15,8 @@ public:
     explicit RoomNotes(Oracle::History& history) : history_(history) {}
 
     void on_seat(const Seat& /*seat*/) override {}
-    void on_tick(Tick tick, std::span<const PlayerInput> inputs, const Simulation& world,
-                 const Events& events) override {
+    void on_tick(Tick tick, std::span<const PlayerInput> inputs, const Requests& /*requests*/,
+                 const Simulation& world, const Events& events) override {
         newest_ =
             static_cast<std::size_t>((tick - history_.first_tick) % Oracle::History::kept_ticks);
         if (newest_ >= history_.records.size()) history_.records.resize(newest_ + 1);
@@ -28,6 +28,9 @@ public:
     }
     void on_level(const std::string& /*level_name*/, const Simulation& world) override {
         world.pose(history_.records[newest_].scene);
+    }
+    void on_restart(const std::string& level_name, const Simulation& world) override {
+        on_level(level_name, world);
     }
     void on_end(RoomEnd /*end*/) override {}
 

@@ -1,0 +1,117 @@
+// How a room gets from one world to the next: by its game's word, by its host's, or to newer rules.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "server/rooms/room.hpp"
+#include "sim/level/load.hpp"
+#include "sim/level/settings.hpp"
+
+namespace tickline {
+namespace {
+
+// Null unless each version between the two upgrades the one before, and reads the level.
+std::unique_ptr<Simulation> upgraded(const Simulation& world, const GameType& rules) {
+    if (rules.previous == nullptr) return nullptr;
+    std::unique_ptr<Simulation> between;
+    if (rules.previous != &world.level().game()) {
+        between = upgraded(world, *rules.previous);
+        if (!between) return nullptr;
+    }
+    const std::shared_ptr<const Level> level = load_level(rules, world.level().text()).level;
+    return level ? rules.upgrade(between ? *between : world, *level) : nullptr;
+}
+
+}  // namespace
+
+// An upgrade that fails must not cost the match, so the old rules then go on.
+void Room::upgrade_world() {
+    const GameType* rules = context_.levels->rules_of(world_->level().game().name);
+    if (rules == nullptr || rules == &world_->level().game()) return;
+    try {
+        if (auto world = upgraded(*world_, *rules)) world_ = std::move(world);
+    } catch (const std::exception& error) {
+        report(RoomEvent::Kind::upgrade_failed, printable(error.what(), max_shown_text_bytes));
+    }
+}
+
+// A next level that is missing, or of another game, was warned of when it was loaded. The match
+// then goes on in the same one. A world cannot enter a level of other rules, so for those, as for
+// the host's pick, a new one is started.
+void Room::change_level() {
+    std::shared_ptr<const Level> level = world_->level().shared_from_this();
+    const GameType& rules = level->game();
+    std::string name = level->next_level();
+    std::shared_ptr<const Level> next = context_.levels->find(name);
+    if (!next || next->game().name != rules.name) {
+        name = level_name_;
+        next = context_.levels->find(name);
+        if (!next || &next->game() == &rules || next->game().name != rules.name) next = level;
+    }
+    if (!party_.next_level.empty()) {
+        restart_on_ = party_.next_level;
+    } else if (&next->game() != &rules) {
+        restart_on_ = name;
+    } else {
+        level = std::move(next);
+        level_name_ = std::move(name);
+    }
+    world_->enter_level(*level);
+    if (journal_) journal_->on_level(level_name_, *world_);
+    start_epochs();
+}
+
+// With everyone in it, or null if it has too few seats. Settings that were meant for another game
+// are left out.
+std::unique_ptr<Simulation> Room::new_world(const Level& level) const {
+    const std::uint32_t seed = spec_.seed + static_cast<std::uint32_t>(tick_);
+    std::unique_ptr<Simulation> world = level.start(seed);
+    if (!apply_settings(*world, spec_.settings).empty()) {
+        world = level.start(seed);
+        apply_settings(*world, "");
+    }
+    std::vector<PlayerInput> inputs;
+    Requests requests;
+    for (const auto& player : players_) {
+        if (player->seat.slot >= world->seats().count) return nullptr;
+        inputs.push_back({player->seat.slot, Presence::joining, level.game().input.limit({})});
+        requests.joins.push_back({player->seat.slot, player->seat.joiner()});
+    }
+    Events unheard;
+    world->step(inputs, requests, unheard);
+    return world;
+}
+
+void Room::restart() {
+    if (bots_ > 0 || context_.events.room_over) return;
+    std::string name = *std::exchange(restart_on_, std::nullopt);
+    if (name == party_.next_level) party_.next_level.clear();
+    const std::shared_ptr<const Level> level = context_.levels->find(name);
+    std::unique_ptr<Simulation> world = level ? new_world(*level) : nullptr;
+    if (!world && name != level_name_) {
+        tell_everyone(
+            fmt::format("The level {} {}.", name, level ? "has too few seats" : "is gone"));
+        name = level_name_;
+    }
+    if (!world) world = new_world(world_->level());
+    if (world) world_ = std::move(world);
+    level_name_ = std::move(name);
+
+    const bool starts = std::exchange(restart_starts_, false) || !party_.gathers();
+    if (party_.hosted && starts) party_.starts_at = tick_ + countdown_ticks;
+    for (const auto& player : players_) {
+        player->team = shown_team(world_->team(player->seat.slot));
+        player->inputs = InputBuffer{world_->level().game().input.limit({})};
+        player->ready = player->ready && !starts;
+    }
+    phase_ = Phase::playing;
+    context_.events.cues.clear();
+    if (journal_) {
+        journal_->on_party(party_);
+        journal_->on_restart(level_name_, *world_);
+    }
+    start_epochs();
+}
+
+}  // namespace tickline
