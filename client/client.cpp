@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/plain_text.hpp"
+#include "client/command_log.hpp"
 #include "client/epoch.hpp"
 #include "client/reconnector.hpp"
 #include "protocol/stage_codec.hpp"
@@ -34,30 +35,12 @@ std::optional<ClientRoom> session_from(const wire::Welcome& welcome) {
                       .why_unpredicted = {}};
 }
 
-void apply_roster(const wire::Roster& changes, std::vector<RosterEntry>& roster) {
-    if (changes.left() != nullptr) {
-        for (const Slot slot : *changes.left()) {
-            std::erase_if(roster, [&](const RosterEntry& entry) { return entry.slot == slot; });
-        }
-    }
-    if (changes.members() == nullptr) return;
-    for (const wire::Member* member : *changes.members()) {
-        if (member->slot() >= max_players) continue;
-        auto at = std::ranges::lower_bound(roster, member->slot(), {}, &RosterEntry::slot);
-        if (at == roster.end() || at->slot != member->slot()) at = roster.emplace(at);
-        *at = {member->slot(), printable(view_of(member->name())), member->connected()};
-    }
-}
-
 }  // namespace
 
 class Client::Core {
 public:
     Core(ClientOptions given, ClientNetwork& network)
-        : options_(std::move(given)), connection_(options_, network, stats_) {
-        scripted_ = static_cast<bool>(options_.input);
-        if (!scripted_) options_.input = [this](Tick) { return held_.take(); };
-    }
+        : options_(std::move(given)), connection_(options_, network, stats_) {}
 
     void receive(Bytes datagram, Time now) {
         connection_.receive(datagram, now);
@@ -69,14 +52,17 @@ public:
             if (!epoch_) continue;
             if (type == Body::FullSnapshot) on_snapshot(*message, datagram.size(), now);
             if (type == Body::ExactView) epoch_->on_view(*table->body_as_ExactView());
-            if (type == Body::Roster) apply_roster(*table->body_as_Roster(), roster_);
+            if (type == Body::CommandsTaken)
+                commands_.on_taken(table->body_as_CommandsTaken()->count());
+            if (table != nullptr && !room_state_.read(*table)) ++stats_.malformed;
             if (type == Body::ArtPart) on_art(*table->body_as_ArtPart());
         }
     }
 
     void update(Time now) {
         if (epoch_ && connection_.state() != ClientState::closed) {
-            epoch_->update(options_.input, now);
+            epoch_->update([this](Tick tick) { return input_for(tick); }, now);
+            send_requests(now);
             if (std::exchange(watch_unsent_, false)) send_watch(now);
             stats_.loss = connection_.loss();
         }
@@ -86,9 +72,10 @@ public:
     const Frame* frame(Time now) {
         drawing_ = true;
         frame_.cues.clear();
+        if (!std::exchange(held_anew_, false)) seen_when_held_ = seen();
         if (epoch_) {
             const InputLog& inputs = epoch_->inputs();
-            const Input next = scripted_ ? inputs.effective(inputs.newest()) : held_.peek();
+            const Input next = options_.input ? inputs.effective(inputs.newest()) : held_.peek();
             if (epoch_->draw(next, now, frame_)) has_frame_ = true;
         }
         return has_frame_ ? &frame_ : nullptr;
@@ -101,6 +88,43 @@ public:
 
 private:
     friend Client;
+
+    // The moment at which the player last saw the others.
+    [[nodiscard]] double seen() const {
+        return has_frame_ ? frame_.tick : static_cast<double>(epoch_ ? epoch_->tick() : 0);
+    }
+
+    // What is held was aimed by the picture that was there when it was given.
+    Input input_for(Tick tick) {
+        Input input = options_.input ? options_.input(tick) : held_.take();
+        if (const std::size_t axis = session_->input.seen_axis(); axis < max_axes) {
+            const double moment = options_.input || !has_frame_ ? seen() : seen_when_held_;
+            const double ms = (static_cast<double>(tick) - moment) * 1000 / ticks_per_second;
+            input.axes[axis] = static_cast<std::int16_t>(std::lround(std::clamp(ms, 0.0, 32767.0)));
+        }
+        return input;
+    }
+
+    void request(std::vector<std::uint8_t> message) {
+        constexpr std::size_t max_unsent = 16;
+        if (connection_.state() == ClientState::joined && requests_.size() < max_unsent) {
+            requests_.push_back(std::move(message));
+        } else {
+            room_state_.add_notice("That was not sent: the server is out of reach.");
+        }
+    }
+
+    void send_requests(Time now) {
+        for (const auto& message : requests_) connection_.send_reliable(message, now);
+        requests_.clear();
+        if (session_->slot == no_slot) return;
+        commands_.flush([&](std::uint32_t number, const std::string& text) {
+            wire::CommandT command;
+            command.number = number;
+            command.text = text;
+            connection_.send_reliable(encode_message(command), now);
+        });
+    }
 
     void on_welcome(const wire::Welcome& welcome, Time now) {
         std::optional<ClientRoom> next = session_from(welcome);
@@ -121,7 +145,7 @@ private:
         session_ = std::move(next);
         epoch_.emplace(welcome, *session_, level_.get(), connection_, stats_, options_.observer);
         if (drawing_) epoch_->start_drawing(now);
-        roster_.clear();
+        if (session_->slot != no_slot) commands_.on_welcome(welcome.commands());
         latest_.clear();
         latest_stale_ = false;
         watch_unsent_ = watched_ != no_slot;
@@ -182,7 +206,6 @@ private:
     }
 
     ClientOptions options_;
-    bool scripted_ = false;
     std::shared_ptr<const Level> level_;
     Time snapshot_time_;
     std::size_t partial_bytes_ = 0;
@@ -196,8 +219,12 @@ private:
     Reconnector connection_;
     std::optional<ClientRoom> session_;
     std::optional<Epoch> epoch_;
-    std::vector<RosterEntry> roster_;
+    RoomState room_state_;
+    CommandLog commands_;
+    std::vector<std::vector<std::uint8_t>> requests_;  // For the next update.
     HeldInput held_;
+    bool held_anew_ = false;  // Since the last frame.
+    double seen_when_held_ = 0;
     Slot watched_ = no_slot;
     bool watch_unsent_ = false;
 };
@@ -223,6 +250,43 @@ Time Client::next_update() const {
 
 void Client::hold(const Input& input) {
     core_->held_.hold(input);
+    core_->held_anew_ = true;
+    core_->seen_when_held_ = core_->seen();
+}
+
+bool Client::command(std::string_view text) {
+    std::string_view refusal;
+    if (core_->session_ ? core_->session_->slot == no_slot : core_->options_.spectate) {
+        refusal = "Take a seat first.";
+    } else if (text.size() > max_command_bytes || !is_plain_text(text)) {
+        refusal = "A command has to be one line of at most 128 bytes.";
+    } else if (!core_->commands_.add(std::string{text})) {
+        refusal = "Too many commands are still on their way.";
+    }
+    if (!refusal.empty()) core_->room_state_.add_notice(std::string{refusal});
+    return refusal.empty();
+}
+
+void Client::chat(std::string_view text, bool to_team) {
+    if (text.size() > max_chat_bytes) {
+        return core_->room_state_.add_notice(
+            fmt::format("A message has at most {} characters.", max_chat_characters));
+    }
+    wire::ChatT chat;
+    chat.text = text;
+    chat.team = to_team;
+    core_->request(encode_message(chat));
+}
+
+void Client::ask(wire::PartyAction action, std::string_view name) {
+    wire::PartyRequestT request;
+    request.action = action;
+    request.name = name.substr(0, max_chat_bytes);
+    core_->request(encode_message(request));
+}
+
+void Client::mute(const std::string& speaker, bool muted) {
+    core_->room_state_.mute(speaker, muted);
 }
 
 void Client::watch(Slot slot) {
@@ -264,6 +328,10 @@ std::optional<wire::CloseReason> Client::close_reason() const {
     return core_->connection_.close_reason();
 }
 
+const std::string& Client::close_field() const {
+    return core_->connection_.close_field();
+}
+
 std::optional<Time> Client::last_heard() const {
     return core_->connection_.last_heard();
 }
@@ -281,7 +349,15 @@ const ClientRoom* Client::session() const {
 }
 
 const std::vector<RosterEntry>& Client::roster() const {
-    return core_->roster_;
+    return core_->room_state_.roster();
+}
+
+const RoomState& Client::room_state() const {
+    return core_->room_state_;
+}
+
+const Level* Client::level() const {
+    return core_->level_.get();
 }
 
 const ClientStats& Client::stats() const {

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "client/room_state.hpp"
 #include "client/stats.hpp"
 #include "protocol/channel/keys.hpp"
 #include "protocol/channel/settings.hpp"
@@ -22,9 +23,12 @@
 namespace tickline {
 
 class Games;
+class Level;
 namespace wire {
 enum class CloseReason : std::uint8_t;
-}
+enum class Intent : std::uint8_t;
+enum class PartyAction : std::uint8_t;
+}  // namespace wire
 
 struct ClientOptions {
     std::string server = "localhost:7777";  // HOST:PORT
@@ -40,6 +44,11 @@ struct ClientOptions {
     std::vector<std::uint8_t> ticket = {};
     // How long to look for a server that has been lost. By default there is no limit.
     std::optional<Duration> patience = {};
+    std::string data = {};     // For the game's rules.
+    wire::Intent intent = {};  // By default the room is entered or made, as need be.
+    // These two are for a room that this join makes, as `level` is.
+    std::string settings = {};
+    bool gather = false;
 
     // The games to predict; they outlive the client. Null gives a thin client.
     const Games* games = nullptr;
@@ -102,12 +111,6 @@ struct ClientRoom {
     std::string why_unpredicted;
 };
 
-struct RosterEntry {
-    Slot slot = 0;
-    std::string name;
-    bool connected = true;
-};
-
 // What to draw and play at one moment.
 struct Frame {
     Scene scene;
@@ -115,6 +118,7 @@ struct Frame {
     std::vector<Cue> cues;  // To start now. Each is handed out once.
     double tick = 0;        // The moment at which all that is not predicted is drawn.
     double own_tick = 0;    // The same for what is predicted. Without prediction, `tick`.
+    double starts_in = 0;   // Seconds of the room's countdown that are left.
 };
 
 class Client {
@@ -135,6 +139,13 @@ public:
     // still counts for one, so call it on every key event.
     void hold(const Input& input);
     void watch(Slot slot);  // For a spectator.
+    // It reaches the game's step once and in order, across a resume too. False, with a notice in
+    // the feed, unless it is one line of at most 128 bytes with fewer than 32 others on their way.
+    bool command(std::string_view text);
+    // These two are answered with a notice if they come to nothing.
+    void chat(std::string_view text, bool to_team);
+    void ask(wire::PartyAction action, std::string_view name = {});
+    void mute(const std::string& speaker, bool muted);
     // Gives up the slot and closes. Later updates repeat the notice until it is acknowledged.
     void leave(Time now);
     // The observer gets the answer, unless the connection is lost first.
@@ -152,6 +163,9 @@ public:
     [[nodiscard]] const std::string& reason() const;
     // Set when it was the server, or leave(), that closed the client.
     [[nodiscard]] std::optional<wire::CloseReason> close_reason() const;
+    // Which option a refusal blames: "room", "name", "level", "password", "token", "data",
+    // "settings", or nothing.
+    [[nodiscard]] const std::string& close_field() const;
     // When the server that welcomed it was last heard, which a live one is every 200 ms. After half
     // a second of silence the state is `reconnecting`. Nothing before the first welcome.
     [[nodiscard]] std::optional<Time> last_heard() const;
@@ -161,6 +175,8 @@ public:
     [[nodiscard]] const std::optional<Fingerprint>& server_key() const;
     [[nodiscard]] const ClientRoom* session() const;               // Null until the first welcome.
     [[nodiscard]] const std::vector<RosterEntry>& roster() const;  // By ascending slot.
+    [[nodiscard]] const RoomState& room_state() const;
+    [[nodiscard]] const Level* level() const;  // Null unless it predicts.
     [[nodiscard]] const ClientStats& stats() const;
 
 private:

@@ -14,13 +14,15 @@ Epoch::Epoch(const wire::Welcome& welcome, const ClientRoom& session, const Leve
              Reconnector& connection, ClientStats& stats, ClientObserver* observer)
     : number_(welcome.epoch()),
       welcome_tick_(welcome.tick()),
+      starts_at_(welcome.starts_at()),
       session_(session),
       connection_(connection),
       stats_(stats),
       inputs_(session.input, stats, observer) {
     decoder_.start(number_);
     if (level != nullptr) {
-        prediction_ = std::make_unique<Prediction>(*level, session.slot, inputs_.log(), cues_);
+        prediction_ =
+            std::make_unique<Prediction>(*level, session.slot, starts_at_, inputs_.log(), cues_);
     }
 }
 
@@ -133,6 +135,9 @@ bool Epoch::draw(const Input& next, Time now, Frame& frame) {
         predictor.draw(session_.input.limit(next), share, now, frame.scene);
         frame.own_tick = static_cast<double>(predictor.tick()) + double{share};
     }
+    // A player's countdown ends when its keys begin to count.
+    const double reached = std::max(frame.tick, static_cast<double>(inputs_.log().newest() + 1));
+    frame.starts_in = std::max(static_cast<double>(starts_at_) - reached, 0.0) / ticks_per_second;
     const PlayerView* view = frame.scene.player(watched);
     frame.view = view != nullptr ? *view : PlayerView{.slot = no_slot};
     cues_.take(interpolator.drawn_tick(), frame.cues);

@@ -41,8 +41,9 @@ private:
         std::vector<Tick> entity_ticks;
     };
     struct Prediction {
-        Prediction(const Level& level, Slot slot, const InputLog& inputs, CueQueue& cues)
-            : predictor(level, slot, inputs, cues) {}
+        Prediction(const Level& level, Slot slot, Tick starts_at, const InputLog& inputs,
+                   CueQueue& cues)
+            : predictor(level, slot, starts_at, inputs, cues) {}
 
         Predictor predictor;
         Tick parts_tick = -1;
@@ -57,6 +58,7 @@ private:
 
     std::uint32_t number_;
     Tick welcome_tick_;
+    Tick starts_at_;
     const ClientRoom& session_;
     Reconnector& connection_;
     ClientStats& stats_;

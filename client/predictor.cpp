@@ -25,8 +25,14 @@ void absorb(Point& offset, Point before, Point after) {
 
 }  // namespace
 
-Predictor::Predictor(const Level& level, Slot slot, const InputLog& inputs, CueQueue& cues)
-    : slot_(slot), inputs_(inputs), cues_(cues), world_(level.start(0)), trial_(level.start(0)) {}
+Predictor::Predictor(const Level& level, Slot slot, Tick starts_at, const InputLog& inputs,
+                     CueQueue& cues)
+    : slot_(slot),
+      starts_at_(starts_at),
+      inputs_(inputs),
+      cues_(cues),
+      world_(level.start(0)),
+      trial_(level.start(0)) {}
 
 void Predictor::catch_up() {
     if (inputs_.newest() - tick_ >= InputLog::capacity) tick_ = -1;
@@ -36,7 +42,7 @@ void Predictor::catch_up() {
 void Predictor::step() {
     ++tick_;
     const PlayerInput input{.slot = slot_, .input = inputs_.effective(tick_)};
-    world_->step({&input, 1}, events_);
+    world_->step({&input, 1}, {.hold = tick_ < starts_at_}, events_);
     for (const Cue& cue : events_.cues) {
         if (cue.player == slot_) cues_.add_predicted({tick_, cue});
     }
@@ -120,7 +126,7 @@ void Predictor::pose_ends(const Input& next) {
         return;
     }
     const PlayerInput input{.slot = slot_, .input = next};
-    trial_->step({&input, 1}, events_);
+    trial_->step({&input, 1}, {.hold = tick_ + 1 < starts_at_}, events_);
     trial_->pose(to_);
 }
 

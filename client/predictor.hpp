@@ -12,8 +12,9 @@ namespace tickline {
 // Runs the own player's exact view ahead of the server, with the server's own step.
 class Predictor {
 public:
-    // `inputs` and `cues` outlive it.
-    Predictor(const Level& level, Slot slot, const InputLog& inputs, CueQueue& cues);
+    // `inputs` and `cues` outlive it. The world stands still before `starts_at`.
+    Predictor(const Level& level, Slot slot, Tick starts_at, const InputLog& inputs,
+              CueQueue& cues);
 
     // Steps up to the newest input.
     void catch_up();
@@ -52,6 +53,7 @@ private:
     void draw_view(float share, Scene& scene) const;
 
     Slot slot_;
+    Tick starts_at_;
     const InputLog& inputs_;
     CueQueue& cues_;
     std::unique_ptr<Simulation> world_;

@@ -33,7 +33,11 @@ wire::JoinT join_for(const ClientOptions& options) {
     join.token = options.token;
     if (!options.spectate) join.ticket = options.ticket;
     join.max_bytes_per_second = options.max_bytes_per_second;
-    if (options.games == nullptr || options.spectate) return join;
+    join.data = options.data;
+    join.intent = options.intent;
+    join.settings = options.settings;
+    join.gather = options.gather;
+    if (options.games == nullptr) return join;
     for (const GameType* game : options.games->all()) {
         if (!game->predictable) continue;
         wire::RulesT& rules = *join.predicts.emplace_back(std::make_unique<wire::RulesT>());
@@ -77,7 +81,17 @@ void Reconnector::dial(Time now) {
     next_dial_ = never;
     const std::vector<std::uint8_t> join = encode_message(join_);
     if (join.size() > max_client_message_bytes) {
-        end("The room, name, password and token are too long to send.", now);
+        const auto longest = std::max<std::pair<std::size_t, const char*>>(
+            {{join_.room.size(), "room"},
+             {join_.name.size(), "name"},
+             {join_.level.size(), "level"},
+             {join_.password.size(), "password"},
+             {join_.token.size(), "token"},
+             {join_.data.size(), "data"},
+             {join_.settings.size(), "settings"}},
+            [](const auto& one, const auto& other) { return one.first < other.first; });
+        close_field_ = longest.second;
+        end("What is given as the " + close_field_ + " is too long to send.", now);
         return;
     }
     const auto send = [this](Bytes datagram) {
@@ -167,6 +181,8 @@ void Reconnector::on_welcome(const wire::Welcome& welcome, Time now) {
         settle();
     }
     if (welcome.room() != nullptr) join_.room = welcome.room()->str();
+    if (join_.intent == wire::Intent::create) join_.intent = wire::Intent::either;
+    if (welcome.role() == wire::Role::player) join_.role = wire::Role::player;
     const auto* ticket = welcome.ticket();
     if (ticket != nullptr && ticket->size() != 0 && ticket->size() <= max_ticket_bytes) {
         join_.ticket.assign(ticket->begin(), ticket->end());
@@ -195,6 +211,7 @@ void Reconnector::on_close(const wire::Close& close, Time now) {
     if (never_played) start_afresh();
     if (why != Reason::restarting && !by_ourselves && !never_played && !(passing && was_attempt)) {
         close_reason_ = why;
+        close_field_ = printable(view_of(close.field()));
         if (why != Reason::server_full) join_.ticket.clear();
         end(std::move(text), now);
         return;

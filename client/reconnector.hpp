@@ -34,6 +34,7 @@ public:
     [[nodiscard]] ClientState state() const { return state_; }
     [[nodiscard]] const std::string& reason() const { return reason_; }
     [[nodiscard]] std::optional<wire::CloseReason> close_reason() const { return close_reason_; }
+    [[nodiscard]] const std::string& close_field() const { return close_field_; }
     [[nodiscard]] float loss() const;
     [[nodiscard]] std::optional<Time> last_heard() const { return last_heard_; }
     [[nodiscard]] Bytes ticket() const { return join_.ticket; }
@@ -84,6 +85,7 @@ private:
     int redirects_ = 0;             // Since the last welcome.
     std::string reason_;
     std::optional<wire::CloseReason> close_reason_;
+    std::string close_field_;
 };
 
 }  // namespace tickline

@@ -127,6 +127,7 @@ void client_read_ending() {
     wire::CloseT close;
     close.reason = client().close_reason().value_or(wire::CloseReason::other);
     close.text = client().reason();
+    close.field = client().close_field();
     reply(encode_message(close));
 }
 

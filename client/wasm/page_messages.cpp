@@ -11,6 +11,10 @@ ClientOptions options_from(const wire::Join& join) {
     options.level = view_of(join.level());
     options.password = view_of(join.password());
     options.token = view_of(join.token());
+    options.data = view_of(join.data());
+    options.intent = join.intent();
+    options.settings = view_of(join.settings());
+    options.gather = join.gather();
     options.spectate = join.role() == wire::Role::spectator;
     if (const auto* ticket = join.ticket()) options.ticket.assign(ticket->begin(), ticket->end());
     return options;

@@ -52,31 +52,21 @@ void Pilot::prepare(const Script* script, const GameType* game) {
     prepared_ = true;
 }
 
-Input Pilot::next(const Client& client) {
+Input Pilot::next(Client& client) {
     if (!prepared_) return {};
     const Tick tick = played_++;
     if (script_ != nullptr) return script_->at((tick % script_->length()) + 1);
     if (tick % think_every_ticks == 0) {
         const ClientRoom& session = *client.session();
-        held_ = play_ != nullptr ? play_(bot_, client.latest_scene(), session.slot)
-                                 : play_at_random(bot_, session.input);
+        if (const Level* level = client.level()) {
+            bot_.held = level->play(bot_, client.latest_scene(), session.slot);
+        } else {
+            bot_.held = play_ != nullptr ? play_(bot_, client.latest_scene(), session.slot)
+                                         : play_at_random(bot_, session.input);
+        }
+        if (!bot_.command.empty()) client.command(std::exchange(bot_.command, {}));
     }
-    return held_;
-}
-
-Input play_at_random(Bot& bot, const InputLayout& layout) {
-    const auto controls = static_cast<std::uint32_t>(layout.buttons.size() + layout.axes.size());
-    if (controls == 0 || bot.random.below(2) == 0) return bot.held;
-    const std::uint32_t control = bot.random.below(controls);
-    if (control < layout.buttons.size()) {
-        bot.held.buttons ^= static_cast<std::uint16_t>(1U << control);
-    } else {
-        const std::size_t index = control - layout.buttons.size();
-        const Axis& axis = layout.axes[index];
-        const auto step = bot.random.below(static_cast<std::uint32_t>(axis.max - axis.min + 1));
-        bot.held.axes.at(index) = static_cast<std::int16_t>(axis.min + static_cast<int>(step));
-    }
-    return bot.held;
+    return bot_.held;
 }
 
 }  // namespace tickline::load

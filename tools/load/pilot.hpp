@@ -42,18 +42,14 @@ public:
     // For each new session. Plays the script in a loop; failing that the game's bot; failing that
     // at random.
     void prepare(const Script* script, const GameType* game);
-    Input next(const Client& client);
+    Input next(Client& client);
 
 private:
     const Script* script_ = nullptr;
     Input (*play_)(Bot&, const Scene&, Slot) = nullptr;
     bool prepared_ = false;
     Tick played_ = 0;
-    Input held_;
     Bot bot_;
 };
-
-// Now and then changes one button or axis of what the bot holds.
-Input play_at_random(Bot& bot, const InputLayout& layout);
 
 }  // namespace tickline::load
