@@ -6,6 +6,8 @@
 #include <functional>
 #include <stdexcept>
 
+#include "protocol/tick_time.hpp"
+
 namespace tickline::load {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "protocol/tick_time.hpp"
+
 namespace tickline::load {
 namespace {
 
