@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render-client/tile_layer.hpp"
+
 namespace tickline::render {
 namespace {
 
@@ -137,7 +139,7 @@ void draw_entity(Picture& picture, const World& world, const Entity& entity) {
 }  // namespace
 
 void draw_world(Picture& picture, const World& world) {
-    enum Kind : std::uint8_t { backdrop, prop, entity };
+    enum Kind : std::uint8_t { backdrop, tiles, prop, entity };
     struct Item {
         std::uint8_t layer;
         Kind kind;
@@ -150,6 +152,7 @@ void draw_world(Picture& picture, const World& world) {
         for (std::size_t i = 0; i < things.size(); ++i) items.push_back({things[i].layer, kind, i});
     };
     list(backdrop, world.stage.backdrops);
+    list(tiles, world.stage.tile_layers);
     list(prop, world.stage.props);
     list(entity, world.scene.entities);
     std::ranges::sort(items);
@@ -157,6 +160,9 @@ void draw_world(Picture& picture, const World& world) {
     picture.fill(world.viewport.area, world.stage.background);
     for (const Item& item : items) {
         if (item.kind == backdrop) draw_backdrop(picture, world, world.stage.backdrops[item.index]);
+        if (item.kind == tiles) {
+            draw_tile_layer(picture, world, world.stage.tile_layers[item.index]);
+        }
         if (item.kind == prop) draw_prop(picture, world, world.stage.props[item.index]);
         if (item.kind == entity) draw_entity(picture, world, world.scene.entities[item.index]);
     }

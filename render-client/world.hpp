@@ -18,7 +18,7 @@ struct World {
     bool reduced_motion = false;
 };
 
-// Backdrops, props and entities, layer by layer. Some may overhang the viewport.
+// Backdrops, tiles, props and entities, layer by layer. Some may overhang the viewport.
 void draw_world(Picture& picture, const World& world);
 
 }  // namespace tickline::render

@@ -2,6 +2,7 @@ tickline_folder_sources(sources)
 
 set(channel_needs tickline_channel)
 set(snapshot_needs tickline_snapshot tickline_test_support)
+set(map_needs tickline_import tickline_test_support)
 set(script_needs tickline_script)
 set(games tickline_import tickline_platformer tickline_ship tickline_test_support)
 set(recording_needs tickline_recording ${games})

@@ -12,6 +12,7 @@
 #include "games/ship/register.hpp"
 #include "sim/level/load.hpp"
 #include "sim/script/script.hpp"
+#include "tests/same_bits/collision.hpp"
 
 #ifdef __wasi__
 // Debian's libc++ for WASI is built without these.
@@ -122,6 +123,10 @@ int main(int count, char** words) try {
     if (arguments.size() < 3 || (arguments[0] != "save" && arguments[0] != "resume")) {
         std::fputs("usage: same_bits save|resume FOLDER LEVEL...\n", stderr);
         return 2;
+    }
+    for (Tick tick = arguments[0] == "save" ? 1 : checkpoint_tick + 1; tick <= last_tick; ++tick) {
+        std::printf("collision %" PRId64 " %016" PRIx64 "\n", tick,
+                    hash_of_collisions(static_cast<std::uint32_t>(tick)));
     }
     Games games;
     add_platformer(games);

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds both games in six ways and requires the same hash on every tick of every bundled level.
+# Builds both games in six ways and requires the same hash on every tick of every bundled level,
+# and of collision queries.
 # Each build also resumes from the checkpoints of the one before it.
 #
 # Arguments are added to the compilers' flags: with -ffp-contract=fast, this has to fail.
@@ -28,7 +29,7 @@ declare -A compiler=(
 )
 
 unite() { printf '#include "%s"\n' "${@:2}" >"$work/$1.cpp"; }
-unite rules sim/*.cpp games/platformer/*.cpp games/ship/*.cpp
+unite rules sim/*.cpp games/platformer/*.cpp games/ship/*.cpp tests/same_bits/collision.cpp
 unite reader base/expect.cpp base/text.cpp base/toml/*.cpp sim/level/*.cpp sim/script/*.cpp tests/same_bits/main.cpp
 
 # The file readers do no arithmetic and are slow to compile, so each architecture builds them once.

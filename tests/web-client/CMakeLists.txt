@@ -6,7 +6,11 @@ find_program(TICKLINE_NODE node REQUIRED)
 tickline_program(tickline-test-walker main.cpp tickline_client_udp fmt::fmt)
 tickline_program(tickline-test-next "next_release/main.cpp;next_release/games.cpp"
                  tickline_commands tickline_ship)
-set_target_properties(tickline-test-walker tickline-test-next PROPERTIES
+tickline_program(tickline-test-atlas
+                 "atlas/main.cpp;${PROJECT_SOURCE_DIR}/client/wasm/page_messages.cpp"
+                 tickline_client tickline_import)
+target_compile_options(tickline-test-atlas PRIVATE -O0)
+set_target_properties(tickline-test-walker tickline-test-next tickline-test-atlas PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 file(GLOB ship CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/games/ship/*.cpp)
 tickline_wasm_module(tickline_next_module OUTPUT ${PROJECT_BINARY_DIR}/tests/bin/next.wasm.gz
@@ -30,7 +34,7 @@ add_custom_target(tickline_page_tests DEPENDS ${work}/tests/out/unit.js)
 add_dependencies(tickline_page_tests tickline_page_script)
 add_custom_target(test_page ALL)
 add_dependencies(test_page tickline_page_tests tickline_page tickline tickline_module
-                 tickline-test-walker tickline-test-next tickline_next_module)
+                 tickline-test-walker tickline-test-next tickline-test-atlas tickline_next_module)
 
 add_custom_target(tickline_eslint
     COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/web-client/eslint.config.js .
@@ -44,5 +48,6 @@ foreach(browser chromium firefox)
     add_test(NAME page_${browser} COMMAND ${TICKLINE_NODE} ${work}/tests/out/browser.js ${browser})
 endforeach()
 set_tests_properties(page_unit page_chromium page_firefox PROPERTIES LABELS once TIMEOUT 900
-                     ENVIRONMENT TICKLINE_TEST_BUILD=${PROJECT_BINARY_DIR})
+                     ENVIRONMENT
+    "TICKLINE_TEST_BUILD=${PROJECT_BINARY_DIR};TICKLINE_TEST_SOURCE=${PROJECT_SOURCE_DIR}")
 set_tests_properties(page_chromium page_firefox PROPERTIES PROCESSORS 2)

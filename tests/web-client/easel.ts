@@ -1,9 +1,9 @@
-// Runs in the browser: paints a parent and its child with the page's painter, and says where they land.
+// Runs in the browser: paints with the page's painter, and says what has landed where.
 
 import { type Entity, Flag, none, type Scene } from "../src/scene";
-import { Sprite } from "../src/view/art";
+import { cssColour, Sprite } from "../src/view/art";
 import { WorldPainter } from "../src/view/world";
-import { EntityT, StageT } from "../src/wire";
+import { decodeMessage, EntityT, StageT, textOf, type WelcomeT } from "../src/wire";
 
 const size = 100;
 
@@ -38,4 +38,37 @@ async function paintFamily(parentDegrees: number, childDegrees: number): Promise
     };
 }
 
-Object.assign(window, { paintFamily });
+interface MapFiles {
+    welcome: number[];
+    sheets: Record<string, number[]>;
+    expected: number[]; // A picture of the whole map.
+    timeMs: number;
+}
+
+// Paints views from all over a map, and gives the largest difference in any colour of any pixel.
+async function compareMap({ welcome, sheets, expected, timeMs }: MapFiles): Promise<number> {
+    const decode = (png: number[]): Promise<ImageBitmap> => createImageBitmap(new Blob([new Uint8Array(png)]));
+    const stage = Object.assign((decodeMessage(new Uint8Array(welcome)) as WelcomeT).stage!, { viewWidth: 32, viewHeight: 16 });
+    const files = stage.sprites.map((asset) => sheets[textOf(asset.name)]);
+    const sprites = await Promise.all(files.map(async (png) => png && new Sprite({ sheet: "" }, await decode(png), undefined)));
+    const art = { manifest: {}, sprites, unknown: await bar("#f00", "#0f0") };
+    const whole = await decode(expected);
+    let worst = 0;
+    for (let place = 0; place < 9; ++place) {
+        const camera = { x: (place % 3) * 16, y: Math.floor(place / 3) * 16 };
+        const scale = 1 + (place % 2) * 2;
+        const [width, height] = [32 * scale, 16 * scale];
+        const canvas = Object.assign(document.createElement("canvas"), { width, height });
+        new WorldPainter(canvas, stage, art, false).paint({ entities: new Map(), players: [], camera } as unknown as Scene, timeMs);
+
+        const oracle = new OffscreenCanvas(width, height).getContext("2d")!;
+        Object.assign(oracle, { fillStyle: cssColour(stage.background), imageSmoothingEnabled: false }).fillRect(0, 0, width, height);
+        oracle.drawImage(whole, camera.x, camera.y, 32, 16, 0, 0, width, height);
+        const wanted = oracle.getImageData(0, 0, width, height).data;
+        const drawn = canvas.getContext("2d")!.getImageData(0, 0, width, height).data;
+        worst = drawn.reduce((most, value, index) => Math.max(most, Math.abs(value - wanted[index]!)), worst);
+    }
+    return worst;
+}
+
+Object.assign(window, { paintFamily, compareMap });

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { build } from "./programs";
 import { isSeenMoving, playsOn, scenario, seesWalking } from "./scenario";
 
 export async function playing(): Promise<void> {
@@ -39,15 +38,5 @@ export async function playing(): Promise<void> {
         if (process.argv[2] === "firefox") await tab.page.$eval("div#touch", (touch) => (touch.style.display = "flex"));
         const { x, y, width, height } = (await (await tab.page.$("#stick"))!.boundingBox())!;
         await isSeenMoving("Ada", walker, 1, () => tab.page.touchscreen.touchStart(x + 0.9 * width, y + height / 2));
-    });
-
-    await scenario("a child is drawn around its tilted parent, at its own tilt", async (rig) => {
-        const { page } = await rig.open("about:blank");
-        await page.evaluate(readFileSync(`${build}/web-client/tests/out/easel.js`, "utf8"));
-        // Each is a bar with a tail and a head. The child is 20 pixels ahead of its parent.
-        const paint = (parent: number, child: number): Promise<unknown> => page.evaluate(`paintFamily(${parent}, ${child})`);
-        assert.deepEqual(await paint(0, 0), { parent: { tail: [46, 50], head: [54, 50] }, child: { tail: [66, 50], head: [74, 50] } });
-        assert.deepEqual(await paint(90, 90), { parent: { tail: [50, 46], head: [50, 54] }, child: { tail: [50, 66], head: [50, 74] } });
-        assert.deepEqual(await paint(-90, 0), { parent: { tail: [50, 54], head: [50, 46] }, child: { tail: [46, 30], head: [54, 30] } });
     });
 }

@@ -23,6 +23,8 @@ export { PropT } from "../generated/tickline/wire/prop";
 export { Role } from "../generated/tickline/wire/role";
 export { RosterT } from "../generated/tickline/wire/roster";
 export { StageT } from "../generated/tickline/wire/stage";
+export { TileT } from "../generated/tickline/wire/tile";
+export { TileLayerT } from "../generated/tickline/wire/tile-layer";
 export { WelcomeT } from "../generated/tickline/wire/welcome";
 
 export type MessageBody = MessageT["body"];

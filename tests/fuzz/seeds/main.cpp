@@ -22,5 +22,6 @@ int main(int argc, char** argv) {
     write("server_messages", visits_to_a_server());
     write("snapshot_decoder", snapshot_runs());
     write("recording_reader", recording_edits());
+    write("map_importer", maps());
     write("script_parser", scripts());
 }

@@ -22,4 +22,6 @@ Seeds snapshot_runs();
 Seeds recording_edits();
 Seeds scripts();
 
+Seeds maps();
+
 }  // namespace tickline::fuzz_seeds

@@ -3,6 +3,7 @@
 import { type Entity, Flag, place, type Point, type Scene, tickMs } from "../scene";
 import type { BackdropT, PropT, StageT } from "../wire";
 import { cssColour, type Sprite, type StageArt } from "./art";
+import { TileLayerPainter } from "./tile_layer";
 
 interface Slice {
     start: number; // In the world.
@@ -38,6 +39,7 @@ export class WorldPainter {
     // A player's picture trails its frame, so that one frame fades into the next.
     private trails = new Map<number, { generation: number; frame: number }>();
     private readonly context: CanvasRenderingContext2D;
+    private readonly tileLayers: TileLayerPainter[];
 
     constructor(
         canvas: HTMLCanvasElement,
@@ -46,6 +48,7 @@ export class WorldPainter {
         private readonly reducedMotion: boolean,
     ) {
         this.context = canvas.getContext("2d", { alpha: false })!;
+        this.tileLayers = stage.tileLayers.map((layer) => new TileLayerPainter(this.context, layer, art));
     }
 
     sprite(index: number): Sprite {
@@ -62,8 +65,15 @@ export class WorldPainter {
         context.fillStyle = cssColour(stage.background);
         context.fillRect(0, 0, context.canvas.width, context.canvas.height);
 
+        const view = {
+            camera: this.camera,
+            size: { x: stage.viewWidth, y: stage.viewHeight },
+            timeMs: this.reducedMotion ? 0 : timeMs,
+            toCanvas: (x: number, y: number) => this.toCanvas(x, y),
+        };
         const items = [
             ...stage.backdrops.map((it) => ({ layer: it.layer, draw: () => this.drawBackdrop(it) })),
+            ...this.tileLayers.map((it) => ({ layer: it.layer.layer, draw: () => it.paint(view) })),
             ...stage.props.map((it) => ({ layer: it.layer, draw: () => this.drawProp(it) })),
             ...[...scene.entities.values()].map((it) => ({ layer: it.layer, draw: () => this.drawEntity(it, scene) })),
         ];
