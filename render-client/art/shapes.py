@@ -19,6 +19,7 @@ def add_to(library: Library) -> None:
     library.sprite("shape/ring", ring.outline())
     arrow = Canvas(16, 16).polygon(CLOTH[3], (2, 1), (14, 7), (5, 7))
     library.sprite("shape/arrow", arrow.polygon(CLOTH[2], (2, 14), (14, 8), (5, 8)).outline())
+    library.sprite("shape/line", Canvas(16, 2).rect(0, 0, 16, 2, ramp("ffffff")[0]))
     library.sprite("shape/star", star(16, CLOTH))
     slate = ramp("2b2f4c 353a5b 3b4165 484f77")  # Props take no tint.
     tile = Canvas(32, 32).paint(lambda x, y: slate[1 + (x // 16 + y // 16) % 2])

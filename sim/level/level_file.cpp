@@ -151,18 +151,20 @@ const Map* LevelFile::map(const std::string& name, LevelReader& in, std::string_
     return nullptr;
 }
 
-// A key that the game has read is the game's own.
+// Where the game reads the key too, the game says what it may hold.
 std::optional<std::string> LevelFile::read_words(std::string_view key, std::size_t max_bytes,
                                                  std::size_t max_lines) {
     LevelReader::Table& table = tables_.front();
-    if (table.asked(key)) return std::nullopt;
-    const TomlValue* value = table.ask(key, TomlValue::Type::text, "text in quotes");
-    if (value == nullptr) return std::nullopt;
+    const bool games_own = table.asked(key);
+    const TomlValue* value =
+        games_own ? table.peek(key) : table.ask(key, TomlValue::Type::text, "text in quotes");
+    if (value == nullptr || value->type != TomlValue::Type::text) return std::nullopt;
     std::string words = value->text;
     std::erase(words, '\r');
     words.erase(words.find_last_not_of(" \n") + 1);
     const auto lines = static_cast<std::size_t>(std::ranges::count(words, '\n')) + 1;
     if (words.size() <= max_bytes && lines <= max_lines) return words;
+    if (games_own) return std::nullopt;
     table.reject(key,
                  fmt::format("may have at most {} bytes on {} {}, but has {} on {}", max_bytes,
                              max_lines, max_lines == 1 ? "line" : "lines", words.size(), lines));

@@ -7,7 +7,7 @@ import { scenario } from "./scenario";
 const easel = (): string => readFileSync(`${build}/web-client/tests/out/easel.js`, "utf8");
 
 export async function drawing(): Promise<void> {
-    await scenario("a child is drawn around its tilted parent, at its own tilt", async (rig) => {
+    await scenario("a child is drawn around its tilted parent, at its own tilt and length", async (rig) => {
         const { page } = await rig.open("about:blank");
         await page.evaluate(easel());
         // Each is a bar with a tail and a head. The child is 20 pixels ahead of its parent.
@@ -15,6 +15,8 @@ export async function drawing(): Promise<void> {
         assert.deepEqual(await paint(0, 0), { parent: { tail: [46, 50], head: [54, 50] }, child: { tail: [66, 50], head: [74, 50] } });
         assert.deepEqual(await paint(90, 90), { parent: { tail: [50, 46], head: [50, 54] }, child: { tail: [50, 66], head: [50, 74] } });
         assert.deepEqual(await paint(-90, 0), { parent: { tail: [50, 54], head: [50, 46] }, child: { tail: [46, 30], head: [54, 30] } });
+        const stretched = await page.evaluate("paintFamily(0, 90, 80)");
+        assert.deepEqual(stretched, { parent: { tail: [46, 50], head: [54, 50] }, child: { tail: [70, 30], head: [70, 70] } });
     });
 
     await scenario("the page draws a map as Tiled does, from wherever it looks", async (rig) => {

@@ -21,7 +21,7 @@ function centreOf(canvas: HTMLCanvasElement, rgb: number[]): number[] {
     return [mean(hits.map((pixel) => pixel % size)), mean(hits.map((pixel) => Math.floor(pixel / size)))];
 }
 
-async function paintFamily(parentDegrees: number, childDegrees: number): Promise<object> {
+async function paintFamily(parentDegrees: number, childDegrees: number, childLength?: number): Promise<object> {
     const canvas = Object.assign(document.createElement("canvas"), { width: size, height: size });
     const stage = Object.assign(new StageT(), { viewWidth: size, viewHeight: size, background: 0xff });
     const sprites = [await bar("#f00", "#0f0"), await bar("#00f", "#ff0")];
@@ -30,6 +30,7 @@ async function paintFamily(parentDegrees: number, childDegrees: number): Promise
         { ...new EntityT(id, parent, none, id), flags: Flag.shown, tint: 0xffffffff, scale: 1, x, y, rotation },
     ];
     const entities = new Map([entity(0, none, 50, 50, parentDegrees), entity(1, 0, 20, 0, childDegrees)]);
+    if (childLength) Object.assign(entities.get(1)!, { flags: Flag.shown | Flag.stretched, scale: childLength });
     const scene = { entities, players: [], camera: { x: 0, y: 0 } } as unknown as Scene;
     new WorldPainter(canvas, stage, { manifest: {}, sprites, unknown: sprites[0]! }, false).paint(scene, 0);
     return {

@@ -5,7 +5,7 @@ import type { EntityT, FullSnapshotT, Phase, PlayerStatus } from "./wire";
 export const tickMs = 1000 / 60;
 export const none = 65535; // As an id or a slot.
 
-export const Flag = { shown: 1, mirrored: 2, hurt: 4, blink: 8 } as const;
+export const Flag = { shown: 1, mirrored: 2, hurt: 4, blink: 8, stretched: 32 } as const;
 
 export interface Point {
     x: number;

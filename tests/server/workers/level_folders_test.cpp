@@ -6,8 +6,7 @@
 #include <sstream>
 
 #include "games/platformer/register.hpp"
-#include "tests/support/catch.hpp"
-#include "tests/support/files.hpp"
+#include "tests/sim/import/yard.hpp"
 
 namespace tickline::test {
 namespace {
@@ -29,6 +28,15 @@ struct LevelsOnDisk {
 };
 
 }  // namespace
+
+TEST_CASE_METHOD(Yard, "a tileset that is saved reaches new rooms") {
+    LevelFolders folders{Atlas::games(), {levels}, "yard"};
+    const auto first = folders.refresh();
+    CHECK(folders.refresh() == first);
+    edit("parts/ground.tsx", R"(value="true")", R"(value="false")");
+    CHECK(Atlas::map_of(*first->find("yard")).solid().at(0, 2));
+    CHECK_FALSE(Atlas::map_of(*folders.refresh()->find("yard")).solid().at(0, 2));
+}
 
 TEST_CASE_METHOD(LevelsOnDisk,
                  "an edit is picked up, and a broken one leaves the last good version") {

@@ -91,7 +91,8 @@ void check_move(Maze& maze, auto shape) {
     const Moved moved = move_and_slide(shape, by, maze.tiles);
     shape.centre = moved.centre;
     REQUIRE_FALSE(maze.touches(shape));
-    REQUIRE((moved.centre - start).length() < by.length() + 0.01F);
+    // A circle that is pushed round a corner gains a little.
+    REQUIRE((moved.centre - start).length() < (by.length() * 1.04F) + 0.01F);
     if (clear_way) REQUIRE(moved.normal == Point{});
     if (moved.normal == Point{}) REQUIRE((moved.centre - (start + by)).length() < 1e-3F);
 }

@@ -120,6 +120,19 @@ TEST_CASE("without a format version, unknown keys and wrong types are only warni
     CHECK(load("format_version = 2").level == nullptr);
 }
 
+TEST_CASE("a level of any game may describe itself") {
+    const Stage stage =
+        load(strict + "description = 'Hop.'\nhelp = \'\'\'\r\nRun.\r\nJump.\r\n\'\'\'")
+            .level->stage();
+    CHECK(stage.description == "Hop.");
+    CHECK(stage.help == "Run.\nJump.");
+    const std::string wordy = "help = \"" + repeated("a\\n", 13) + '"';
+    CHECK_THAT(problems(ship_level + wordy),
+               ContainsSubstring("error: help: may have at most 1024 bytes on 12 lines"));
+    CHECK(load(wordy).level != nullptr);
+    CHECK(problems(strict + "description = '" + repeated("a", 300) + "'").empty());
+}
+
 TEST_CASE("a file with no keys is refused") {
     Games games;
     add_platformer(games);

@@ -149,7 +149,8 @@ export class WorldPainter {
         const { context } = this;
         const sprite = this.sprite(entity.sprite);
         const at = place(entity, scene);
-        const [width, height] = [sprite.width * at.scale, sprite.height * at.scale];
+        const stretched = (entity.flags & Flag.stretched) !== 0;
+        const [width, height] = stretched ? [at.scale, sprite.height] : [sprite.width * at.scale, sprite.height * at.scale];
         const [x, y] = this.toCanvas(at.x - width / 2, at.y - height / 2);
 
         context.save();
