@@ -20,6 +20,7 @@ namespace tickline {
 struct RoomContext {
     Journal* journal = nullptr;
     RoomObserver* observer = nullptr;
+    ReplayNamer name_replay;
     std::shared_ptr<const LevelSet> levels;
     Sessions sessions;
     RoomStats stats;

@@ -4,6 +4,7 @@
 // process.
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -52,6 +53,11 @@ struct RoomSpec {
 
     bool operator==(const RoomSpec&) const = default;
 };
+
+// Gives the id under which one player, or with join id 0 a spectator, can watch a round again. It
+// is called inside a tick, on any thread.
+using ReplayNamer = std::function<std::string(const RoomSpec& room, const GameType& game,
+                                              std::uint32_t round, std::uint64_t join_id)>;
 
 // What the players of a room have settled among themselves. None of it changes a world.
 struct Party {

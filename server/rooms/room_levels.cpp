@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "server/rooms/room.hpp"
+#include "server/rooms/secrets.hpp"
 #include "sim/level/load.hpp"
 #include "sim/level/settings.hpp"
 
@@ -21,6 +23,13 @@ std::unique_ptr<Simulation> upgraded(const Simulation& world, const GameType& ru
     }
     const std::shared_ptr<const Level> level = load_level(rules, world.level().text()).level;
     return level ? rules.upgrade(between ? *between : world, *level) : nullptr;
+}
+
+// No recording has the room's id, so the replay of one world says nothing about the next.
+std::uint32_t seed_of_new_world(const RoomSpec& room, Tick tick) {
+    StateWriter origin;
+    origin(room.id, room.seed, tick);
+    return std::bit_cast<std::array<std::uint32_t, 8>>(hash_ticket(origin.bytes())).front();
 }
 
 }  // namespace
@@ -65,7 +74,7 @@ void Room::change_level() {
 // With everyone in it, or null if it has too few seats. Settings that were meant for another game
 // are left out.
 std::unique_ptr<Simulation> Room::new_world(const Level& level) const {
-    const std::uint32_t seed = spec_.seed + static_cast<std::uint32_t>(tick_);
+    const std::uint32_t seed = seed_of_new_world(spec_, tick_);
     std::unique_ptr<Simulation> world = level.start(seed);
     if (!apply_settings(*world, spec_.settings).empty()) {
         world = level.start(seed);

@@ -17,6 +17,7 @@ RoomService::RoomService(RoomServiceSettings settings, RoomDependencies services
       schedule_(settings_.slices) {
     context_.journal = services.journal;
     context_.observer = services.observer;
+    context_.name_replay = settings_.name_replay;
     context_.levels = std::move(services.levels);
     context_.next_epoch = settings_.first_epoch;
 }

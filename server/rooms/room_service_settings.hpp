@@ -7,6 +7,7 @@
 
 #include "protocol/tick_time.hpp"
 #include "server/rooms/names.hpp"
+#include "server/rooms/room_image.hpp"
 
 namespace tickline {
 
@@ -38,6 +39,7 @@ struct RoomServiceSettings {
     // If set, every join needs a token that this accepts. The other answer is a sentence for the
     // player. It may be called on any thread.
     std::function<std::variant<Admission, std::string>(std::string_view token)> check_token = {};
+    ReplayNamer name_replay = {};  // Without it, or without a journal, a round has no replay.
 
     // Where counters start, so that a test can reach their wrap.
     Tick first_tick = 0;

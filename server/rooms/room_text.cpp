@@ -87,8 +87,20 @@ void Room::tell_results(const RoomEvent& round) const {
         row.team = standing.team.name;
         row.colour = standing.team.colour;
     }
-    const std::vector<std::uint8_t> message = encode_message(results);
-    for (const Session* session : audience_) session->link->send_reliable(message);
+    std::vector<std::uint8_t> message;
+    for (const Session* session : audience_) {
+        std::string replay;
+        if (journal_ && context_.name_replay) {
+            const Player* player = session->player;
+            replay = context_.name_replay(spec_, world_->level().game(), round.round,
+                                          player != nullptr ? player->seat.join_id : 0);
+        }
+        if (message.empty() || replay != results.replay) {
+            results.replay = std::move(replay);
+            message = encode_message(results);
+        }
+        session->link->send_reliable(message);
+    }
 }
 
 void Room::send_widgets(Session& session, const Scene& shown) {

@@ -18,6 +18,10 @@ bool asks_for(const HttpRequest& request, const std::string& name) {
     return HttpTarget{request.target}.segments == std::vector{name};
 }
 
+bool asks_for_replay(const HttpRequest& request) {
+    return request.target.starts_with("/replays/");
+}
+
 }  // namespace
 
 WebListener::WebListener(WebOptions options, StaticFiles files, Server& server,
@@ -33,7 +37,9 @@ WebListener::WebListener(WebOptions options, StaticFiles files, Server& server,
 
 void WebListener::start() {
     http_->start({[this](const HttpRequest& request) { return answer(request); },
-                  [](const HttpRequest& request) { return asks_for(request, "rooms"); }});
+                  [](const HttpRequest& request) {
+                      return asks_for(request, "rooms") || asks_for_replay(request);
+                  }});
 }
 
 HttpResponse WebListener::answer(const HttpRequest& request) {
@@ -43,6 +49,10 @@ HttpResponse WebListener::answer(const HttpRequest& request) {
         return refusal;
     }
     if (asks_for(request, "play")) return upgrade(request);
+    if (asks_for_replay(request) && options_.replays) {
+        const Address client = client_of(request, options_.proxies).value_or(request.peer);
+        return options_.replays(request, client.ip);
+    }
     if (!asks_for(request, "rooms")) {
         return files_.answer(request).value_or(plain_refusal(404, "There is no such page."));
     }

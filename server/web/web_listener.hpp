@@ -14,6 +14,8 @@ struct WebOptions {
     std::vector<std::string> origins = {};  // Pages that may connect, beside the server's own.
     std::vector<IpRange> proxies = {};      // Whose X-Forwarded-For is believed.
     SocketLimits limits = {};
+    // Answers for all that lies under replays/, on any thread.
+    std::function<HttpResponse(const HttpRequest&, const Ip& client)> replays = {};
 };
 
 // The players' port: the page, the list of rooms and the WebSocket. It knows no operator's route.
