@@ -54,6 +54,7 @@ ChunkEncoder::ChunkEncoder() : zstd_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
 
 void ChunkEncoder::start_file(const FileFormat& format) {
     start_ = 0;
+    compresses_ = format.compressed;
     bytes_.assign(preamble_bytes, 0);
     std::ranges::copy(format.signature, bytes_.begin());
     store_number(&bytes_[format.signature.size()], format.version);
@@ -74,9 +75,14 @@ void ChunkEncoder::add(const ChunkHead& head, Bytes payload) {
     const std::size_t at = bytes_.size();
     bytes_.resize(at + chunk_head_bytes + capacity);
     std::uint8_t* out = &bytes_[at];
-    const std::size_t size = ZSTD_compressCCtx(zstd_.get(), out + chunk_head_bytes, capacity,
-                                               payload.data(), payload.size(), compression_level);
-    expect(ZSTD_isError(size) == 0, "a payload compresses within its bound");
+    std::size_t size = payload.size();
+    if (compresses_) {
+        size = ZSTD_compressCCtx(zstd_.get(), out + chunk_head_bytes, capacity, payload.data(),
+                                 payload.size(), compression_level);
+        expect(ZSTD_isError(size) == 0, "a payload compresses within its bound");
+    } else {
+        std::ranges::copy(payload, out + chunk_head_bytes);
+    }
 
     std::ranges::copy(chunk_marker, out);
     out[kind_at] = head.kind;
@@ -89,9 +95,11 @@ void ChunkEncoder::add(const ChunkHead& head, Bytes payload) {
 }
 
 ChunkReader::ChunkReader(const ByteSource& source, const FileFormat& format)
-    : source_(source), size_(source.size()), zstd_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
+    : source_(source),
+      size_(source.size()),
+      zstd_(format.compressed ? ZSTD_createDCtx() : nullptr, ZSTD_freeDCtx) {
     using enum RecordingError::Kind;
-    if (!zstd_) throw std::bad_alloc();
+    if (format.compressed && !zstd_) throw std::bad_alloc();
     const Bytes start = view(0, std::min<std::size_t>(size_, preamble_bytes));
     const std::size_t compared = std::min(start.size(), format.signature.size());
     if (!std::ranges::equal(start.first(compared), Bytes(format.signature).first(compared))) {
@@ -150,6 +158,10 @@ Chunk ChunkReader::at(std::uint32_t offset) {
 
 Bytes ChunkReader::payload(const Chunk& chunk) {
     const Bytes stored = view(chunk.end() - chunk.size, chunk.size);
+    if (!zstd_) {
+        payload_.assign(stored.begin(), stored.end());
+        return payload_;
+    }
     // The values for "unknown" and "error" are far above the limit too.
     const auto size = ZSTD_getFrameContentSize(stored.data(), stored.size());
     if (size > max_payload_bytes) reject(chunk.offset, "a payload of no sensible size");

@@ -35,7 +35,8 @@ inline constexpr Tick max_recorded_tick = Tick{1} << 48;
 struct FileFormat {
     std::string_view name;  // For messages.
     std::array<std::uint8_t, 4> signature;
-    std::uint32_t version;  // What is written. Earlier ones are read too.
+    std::uint32_t version;   // What is written. Earlier ones are read too.
+    bool compressed = true;  // If not, a payload is stored as it is.
 };
 
 struct ChunkHead {
@@ -65,6 +66,7 @@ private:
     std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> zstd_;
     std::vector<std::uint8_t> bytes_;
     std::uint32_t start_ = 0;
+    bool compresses_ = true;
 };
 
 struct Chunk : ChunkHead {
@@ -116,7 +118,7 @@ private:
     const ByteSource& source_;
     std::uint64_t size_;
     std::uint32_t version_ = 0;
-    std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> zstd_;
+    std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> zstd_;  // Null if plain.
     std::uint64_t position_ = preamble_bytes;
     std::uint64_t torn_bytes_ = 0;
     std::uint64_t window_offset_ = 0;

@@ -5,7 +5,7 @@
 namespace tickline {
 
 Tick write_clip(Replay& replay, const RecordingHeader& header, Tick last,
-                const std::function<void(Bytes)>& write) {
+                const std::function<void(Bytes)>& write, const FileFormat& format) {
     // Large enough to compress well, small enough that a torn clip loses little.
     constexpr std::size_t chunk_bytes = 16384;
     using Item = RecordingReader::Item;
@@ -31,7 +31,7 @@ Tick write_clip(Replay& replay, const RecordingHeader& header, Tick last,
         encoder.restart();
     };
 
-    writer.start(out, reached, header);
+    writer.start(out, reached, header, format);
     add_checkpoint(CheckpointCause::start);
     while (reached < last) {
         const Item item = replay.next();

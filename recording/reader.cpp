@@ -37,6 +37,13 @@ void unpack_checkpoint(ChunkReader& chunks, const Chunk& chunk, Checkpoint& into
     into.players.assign(players.begin(), players.end());
 }
 
+const FileFormat& format_of(const ByteSource& source) {
+    decltype(FileFormat::signature) signature{};
+    if (source.size() >= signature.size()) source.read(0, signature);
+    return signature == plain_recording_format.signature ? plain_recording_format
+                                                         : recording_format;
+}
+
 RecordingHeader read_header(ChunkReader& chunks) {
     const std::optional<Chunk> chunk = chunks.next();
     if (!chunk) reject_as_empty();
@@ -52,7 +59,7 @@ RecordingHeader read_header(ChunkReader& chunks) {
 }  // namespace
 
 RecordingReader::RecordingReader(const ByteSource& source)
-    : chunks_(source, recording_format),
+    : chunks_(source, format_of(source)),
       header_(read_header(chunks_)),
       decoder_(header_.axes.size()),
       announced_(max_players) {}

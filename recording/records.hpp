@@ -11,6 +11,9 @@
 namespace tickline {
 
 inline constexpr FileFormat recording_format{"recording", {0x89, 'T', 'L', 'R'}, 2};
+// The same for a browser's module, which has no zstd.
+inline constexpr FileFormat plain_recording_format{
+    "recording", {0x89, 'T', 'L', 'P'}, recording_format.version, false};
 
 // Bounds the re-simulation that a seek or a recovery needs.
 inline constexpr Tick checkpoint_interval_ticks = Tick{10} * ticks_per_second;

@@ -28,11 +28,13 @@ const GameType& recorded_game(const RecordingHeader& header, const Games& games)
 
 }  // namespace
 
-Replay::Replay(const ByteSource& source, const Games& games, std::shared_ptr<const Level> known)
+Replay::Replay(const ByteSource& source, const Games& games, std::shared_ptr<const Level> known,
+               std::optional<Tick> tick)
     : reader_(source), game_(recorded_game(reader_.header(), games)), level_(std::move(known)) {
     if (reader_.header().axes.size() != game_.input.axes.size()) {
         throw RecordingError(RecordingError::Kind::damaged, "its input is not that of its game");
     }
+    if (tick) reader_.rewind_to(*tick);
     reader_.next();
     restore_checkpoint();
 }
@@ -67,6 +69,10 @@ void Replay::rewind_to(Tick tick) {
 
 void Replay::seek(Tick tick) {
     rewind_to(tick);
+    advance_to(tick);
+}
+
+void Replay::advance_to(Tick tick) {
     while (reader_.tick() < tick && advance()) {
     }
 }

@@ -11,14 +11,17 @@ namespace tickline {
 // Throws RecordingError, after which only seek() is of use.
 class Replay {
 public:
-    // Stands at the recording's first checkpoint. `known` is shared if the recording has that
-    // level.
-    Replay(const ByteSource& source, const Games& games, std::shared_ptr<const Level> known = {});
+    // Stands at the recording's first checkpoint, or at the last one up to `tick`. `known` is
+    // shared if the recording has that level.
+    Replay(const ByteSource& source, const Games& games, std::shared_ptr<const Level> known = {},
+           std::optional<Tick> tick = {});
 
     // Applies one item of the recording.
     RecordingReader::Item next();
     // Goes on until tick() has changed. False at the end.
     bool advance();
+    // Goes on until tick() is at least `tick`, or to the end.
+    void advance_to(Tick tick);
     // Goes to `tick`, or as near as the recording allows: within a gap, to the gap's end.
     void seek(Tick tick);
     // Goes to the last checkpoint up to `tick`, or else to the first.

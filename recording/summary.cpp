@@ -12,10 +12,15 @@ void list_once(std::vector<std::string>& names, const std::string& name) {
     if (std::ranges::find(names, kept) == names.end()) names.push_back(std::move(kept));
 }
 
+void note_player(const RecordedPlayer& player, RecordingSummary& summary) {
+    list_once(player.bot ? summary.bots : summary.players, player.name);
+}
+
 void note_checkpoint(const RecordingReader& reader, RecordingSummary& summary) {
     ++summary.checkpoints;
     list_once(summary.levels, reader.level().name);
-    for (const RecordedPlayer& player : reader.players()) list_once(summary.players, player.name);
+    for (const RecordedPlayer& player : reader.players()) note_player(player, summary);
+    if (reader.checkpoint().cause == CheckpointCause::restart) ++summary.restarts;
     if (reader.tick() == summary.last_tick) return;
     summary.missing_ticks += reader.tick() - summary.last_tick;
     if (++summary.gap_count <= RecordingSummary::max_listed) {
@@ -32,7 +37,11 @@ RecordingSummary summarise_items(const RecordingReader& reader, auto next) {
     summary.first_tick = summary.last_tick = reader.tick();
     for (Item item = Item::checkpoint; item != Item::end; item = next()) {
         if (item == Item::checkpoint) note_checkpoint(reader, summary);
-        if (item == Item::join) list_once(summary.players, reader.joiner().name);
+        if (item == Item::join) note_player(reader.joiner(), summary);
+        if (item == Item::tick) {
+            summary.held_ticks += reader.decoded().requests().hold ? 1 : 0;
+            summary.commands += reader.decoded().requests().commands.size();
+        }
         summary.most_players = std::max(summary.most_players, reader.players().size());
         summary.last_tick = reader.tick();
     }
@@ -51,7 +60,18 @@ RecordingSummary summarise_recording(const ByteSource& source) {
 
 RecordingSummary verify_recording(const ByteSource& source, const Games& games) {
     Replay replay{source, games};
-    return summarise_items(replay.reader(), [&] { return replay.next(); });
+    std::vector<std::string> teams;
+    RecordingSummary summary = summarise_items(replay.reader(), [&] {
+        if (replay.simulation().level().game().has_teams) {
+            for (const RecordedPlayer& player : replay.reader().players()) {
+                const Team team = replay.simulation().team(player.slot);
+                if (!team.name.empty()) list_once(teams, team.name);
+            }
+        }
+        return replay.next();
+    });
+    summary.teams = std::move(teams);
+    return summary;
 }
 
 }  // namespace tickline

@@ -11,10 +11,11 @@ RecordingHeader header_for(const GameType& game) {
     return header;
 }
 
-void RecordingWriter::start(ChunkEncoder& out, Tick tick, const RecordingHeader& header) {
+void RecordingWriter::start(ChunkEncoder& out, Tick tick, const RecordingHeader& header,
+                            const FileFormat& format) {
     *this = {};
     tick_ = tick;
-    out.start_file(recording_format);
+    out.start_file(format);
     add(out, RecordKind::header, pack(header));
 }
 

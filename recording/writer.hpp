@@ -12,7 +12,8 @@ RecordingHeader header_for(const GameType& game);
 class RecordingWriter {
 public:
     // Starts the file in `out`. A level and a checkpoint have to follow.
-    void start(ChunkEncoder& out, Tick tick, const RecordingHeader& header);
+    void start(ChunkEncoder& out, Tick tick, const RecordingHeader& header,
+               const FileFormat& format = recording_format);
     // For the checkpoints from here on. A level that is already the current one costs nothing.
     void level(ChunkEncoder& out, const std::string& name, const std::string& text);
     // Whoever encodes the ticks has to restart with it.
