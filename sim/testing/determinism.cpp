@@ -3,12 +3,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "sim/import/load_file.hpp"
+#include "sim/level/settings.hpp"
 #include "sim/limits.hpp"
 #include "sim/testing/crowd.hpp"
 #include "sim/testing/differences.hpp"
+#include "sim/testing/interference.hpp"
+#include "sim/visibility.hpp"
 #include "tickline/testing.hpp"
 
 namespace tickline::testing {
@@ -30,39 +34,44 @@ std::string_view explanation(Kind kind) {
         case Kind::view_not_saved:
             return "The exact view is not saved in full: look for state that step or pose reads "
                    "and that save_view or load_view leaves out.";
+        case Kind::view_gives_away:
+            return "The exact view gives away a secret: leave out of save_view whatever visible() "
+                   "hides from that player.";
         default:
             return "The game breaks a rule.";
     }
 }
 
-// A world, and what its latest step gave.
-struct Run {
-    std::unique_ptr<Simulation> world;
-    Events events = {};
-    Scene scene = {};
-    StateWriter saved = {};
-
-    void look() {
-        world->pose(scene);
-        saved.clear();
-        world->save(saved);
-    }
-};
-
-StateWriter view_of(const Run& run, Slot slot) {
-    StateWriter view;
-    run.world->save_view(slot, view);
-    return view;
-}
-
 // The part of a scene that a client takes from its prediction.
 Scene predicted_part(const Scene& scene, Slot slot) {
     Scene part{.entities = scene.entities, .players = scene.players};
-    std::erase_if(part.entities, [&](const Entity& entity) {
-        return entity.owner != slot && !entity.has(Entity::shared);
-    });
+    std::erase_if(part.entities, [&](const Entity& entity) { return !is_predicted(entity, slot); });
     std::erase_if(part.players, [&](const PlayerView& player) { return player.slot != slot; });
     return part;
+}
+
+std::string view_difference(const Run& server, const Run& client, Slot slot) {
+    const std::string what = fmt::format("slot {}'s view", slot);
+    const StateWriter real = view_of(*server.world, slot);
+    const StateWriter predicted = view_of(*client.world, slot);
+    const std::string found = difference(what, real.bytes(), predicted.bytes());
+    if (found.empty()) {
+        return difference(predicted_part(server.scene, slot), predicted_part(client.scene, slot));
+    }
+    const std::unique_ptr<Simulation> left = server.world->level().start(0);
+    const std::unique_ptr<Simulation> right = server.world->level().start(0);
+    const bool loads =
+        left->load_view(slot, real.bytes()) && right->load_view(slot, predicted.bytes());
+    const std::string named = loads ? named_difference(what, *left, *right) : "";
+    return named.empty() ? found : named;
+}
+
+// The players take turns with a spectator.
+Slot viewer_after(const Turn& turn, Tick tick) {
+    const std::size_t index = static_cast<std::size_t>(tick) % (turn.inputs.size() + 1);
+    const bool is_player =
+        index < turn.inputs.size() && turn.inputs[index].presence != Presence::leaving;
+    return is_player ? turn.inputs[index].slot : no_slot;
 }
 
 class Checker {
@@ -79,6 +88,7 @@ public:
             predict_alone();
             load_views_in_company();
         }
+        if (level_->game().previous != nullptr) upgrade_older_match();
         return std::nullopt;
     } catch (const GameFault& found) {
         return found;
@@ -88,18 +98,24 @@ public:
 
 private:
     struct RecordedTick {
-        std::vector<PlayerInput> inputs;
+        Turn turn;
         std::uint64_t hash = 0;
     };
 
     void record() {
         Run run = start();
-        Crowd crowd{level_->game(), 0, options_.players, options_.seed};
+        Crowd crowd{0, options_.players, options_};
         while (tick_ < options_.ticks && !run.events.room_over) {
             ++tick_;
-            std::vector<PlayerInput> inputs = crowd.next(run.scene);
-            step(run, inputs);
-            recording_.push_back({std::move(inputs), run.saved.hash()});
+            Turn turn = crowd.next(run);
+            step(run, turn);
+            recording_.push_back({std::move(turn), run.saved.hash()});
+        }
+        if (!crowd.lasting_refusal().empty()) {
+            throw fault(Kind::broken_rule,
+                        fmt::format("nobody has got in (\"{}\"): give the check joiners whom "
+                                    "refuse() accepts",
+                                    crowd.lasting_refusal()));
         }
     }
 
@@ -110,8 +126,8 @@ private:
         compare(Kind::not_deterministic, left, right);
         for (const RecordedTick& recorded : recording_) {
             ++tick_;
-            step(left, recorded.inputs);
-            step(right, recorded.inputs);
+            step(left, recorded.turn);
+            step(right, recorded.turn);
             compare(Kind::not_deterministic, left, right);
             if (left.saved.hash() != recorded.hash) {
                 throw fault(Kind::not_deterministic, "the world differs from the first match's");
@@ -127,7 +143,7 @@ private:
             if (!copy.world->load(original.saved.bytes())) {
                 throw fault(Kind::world_not_saved, "the saved world does not load");
             }
-            copy.look();
+            copy.look(original.viewer);
             copy.events = original.events;
             compare(Kind::world_not_saved, original, copy);
             return copy;
@@ -135,26 +151,40 @@ private:
         for (const RecordedTick& recorded : recording_) {
             Run copy = reloaded();
             ++tick_;
-            step(original, recorded.inputs);
-            step(copy, recorded.inputs);
+            step(original, recorded.turn);
+            step(copy, recorded.turn);
             compare(Kind::world_not_saved, original, copy);
         }
     }
 
-    // With nobody to interfere, a prediction has to be exact.
+    // A prediction has to be exact, unless something else interferes. Clients predict no command.
     void predict_alone() {
         Run server = start();
-        Crowd crowd{level_->game(), lone_slot, 1, options_.seed};
+        const auto slot = static_cast<Slot>(
+            std::clamp(server.world->seats().count, std::size_t{1}, std::size_t{lone_slot} + 1) -
+            1);
+        Crowd crowd{slot, 1, options_};
+        Interference interference{slot};
         std::optional<Run> client;
+        Tick disturbed = 0;
         while (tick_ < options_.ticks && !server.events.room_over) {
             ++tick_;
-            const std::vector<PlayerInput> inputs = crowd.next(server.scene);
-            step(server, inputs);
-            if (client && !server.events.change_level) {
-                client->world->step(inputs, client->events);
-                compare_views(server, *client, lone_slot);
+            const Turn turn = crowd.next(server);
+            if (client) interference.before_step(server, *client);
+            step(server, turn);
+            if (client && !server.events.change_level && turn.requests.commands.empty()) {
+                client->world->step(turn.inputs, client->events);
+                client->world->pose(client->scene);
+                const std::string wrong = view_difference(server, *client, slot);
+                if (!wrong.empty() && !interference.is_new_phase(server, *client)) {
+                    if (!interference.explains(turn, server))
+                        throw fault(Kind::view_not_saved, wrong);
+                    if (++disturbed > options_.ticks / 2) {
+                        throw fault(Kind::view_not_saved, wrong + ", as on most ticks");
+                    }
+                }
             }
-            client = from_view(server, lone_slot);
+            if (!turn.inputs.empty()) client = from_view(server, slot);
         }
     }
 
@@ -162,55 +192,88 @@ private:
         Run server = start();
         for (const RecordedTick& recorded : recording_) {
             ++tick_;
-            step(server, recorded.inputs);
-            const auto turn = static_cast<std::size_t>(tick_) % recorded.inputs.size();
-            const PlayerInput& player = recorded.inputs[turn];
-            if (player.presence != Presence::leaving) from_view(server, player.slot);
+            step(server, recorded.turn);
+            if (server.viewer != no_slot) from_view(server, server.viewer);
         }
+    }
+
+    // Once a second, a match under the previous rules is taken over and stepped.
+    void upgrade_older_match() {
+        const GameType& rules = level_->game();
+        const std::shared_ptr<const Level> older =
+            load_level(*rules.previous, level_->text()).level;
+        if (!older) return;
+        tick_ = 0;
+        Run old{older->start(options_.seed)};
+        if (!apply_settings(*old.world, options_.settings).empty()) return;
+        old.look(no_slot);
+        Crowd crowd{0, options_.players, options_};
+        while (tick_ < options_.ticks && !old.events.room_over && !old.events.change_level) {
+            Turn turn = crowd.next(old);
+            if (++tick_ % ticks_per_second == 0) upgrade(*old.world, turn);
+            old.world->step(turn.inputs, turn.requests, old.events);
+            old.look(no_slot);
+        }
+    }
+
+    void upgrade(const Simulation& old, Turn turn) {
+        Run left{level_->game().upgrade(old, *level_)};
+        Run right{level_->game().upgrade(old, *level_)};
+        left.look(no_slot);
+        right.look(no_slot);
+        compare(Kind::not_deterministic, left, right);
+        if (!right.world->load(left.saved.bytes())) {
+            throw fault(Kind::world_not_saved, "the world that upgrade() gives does not load");
+        }
+        for (PlayerInput& player : turn.inputs)
+            player.input = level_->game().input.limit(player.input);
+        step(left, turn);
+        step(right, turn);
+        compare(Kind::world_not_saved, left, right);
     }
 
     Run from_view(const Run& server, Slot slot) {
         Run client{server.world->level().start(0)};
-        const StateWriter view = view_of(server, slot);
+        const StateWriter view = view_of(*server.world, slot);
         if (view.bytes().size() > max_view_bytes) {
             throw fault(Kind::broken_rule, fmt::format("slot {}'s view exceeds 32 KiB", slot));
         }
         if (!client.world->load_view(slot, view.bytes())) {
             throw fault(Kind::view_not_saved, fmt::format("slot {}'s view does not load", slot));
         }
-        compare_views(server, client, slot);
+        client.world->pose(client.scene);
+        require(Kind::view_not_saved, view_difference(server, client, slot));
+        if (level_->game().has_secrets && gives_away(view.bytes(), *server.world, slot)) {
+            throw fault(Kind::view_gives_away,
+                        fmt::format("slot {}'s view tells where a hidden entity is", slot));
+        }
         return client;
     }
 
-    void compare_views(const Run& server, Run& client, Slot slot) {
-        require(Kind::view_not_saved,
-                difference(fmt::format("slot {}'s view", slot), view_of(server, slot).bytes(),
-                           view_of(client, slot).bytes()));
-        client.world->pose(client.scene);
-        require(Kind::view_not_saved,
-                difference(predicted_part(server.scene, slot), predicted_part(client.scene, slot)));
-    }
-
-    void compare(Kind kind, const Run& left, const Run& right) {
-        require(kind, difference("the saved world", left.saved.bytes(), right.saved.bytes()));
-        require(kind, difference(left.events, right.events));
-        require(kind, difference(left.scene, right.scene));
+    void compare(Kind kind, const Run& left, const Run& right) const {
+        require(kind, difference(left, right));
     }
 
     Run start() {
         tick_ = 0;
         Run run{level_->start(options_.seed)};
-        run.look();
+        const std::string refused = apply_settings(*run.world, options_.settings);
+        if (!refused.empty()) throw GameFault{Kind::bad_level, 0, refused};
+        run.look(no_slot);
         return run;
     }
 
     // As a room does it.
-    void step(Run& run, std::span<const PlayerInput> inputs) {
-        run.world->step(inputs, run.events);
+    void step(Run& run, const Turn& turn) {
+        run.world->step(turn.inputs, turn.requests, run.events);
         require(Kind::broken_rule, flaw(run.world->level().stage(), {}, run.events));
         if (run.events.change_level) run.world->enter_level(*successor(run.world->level()));
-        run.look();
+        run.look(viewer_after(turn, tick_));
         require(Kind::broken_rule, flaw(run.world->level().stage(), run.scene, {}));
+        if (run.told.widgets.size() > max_widgets) {
+            throw fault(Kind::broken_rule,
+                        fmt::format("show() gives over {} widgets", max_widgets));
+        }
     }
 
     std::shared_ptr<const Level> successor(const Level& level) {

@@ -4,11 +4,15 @@
 
 #include <string>
 
-#include "tickline/game.hpp"
+#include "sim/testing/run.hpp"
 
 namespace tickline::testing {
 
 std::string difference(std::string_view what, Bytes left, Bytes right);
+// The first field that differs, if the game has given it a name.
+std::string named_difference(std::string_view what, const Simulation& left,
+                             const Simulation& right);
+std::string difference(const Run& left, const Run& right);
 std::string difference(const Events& left, const Events& right);
 std::string difference(const Scene& left, const Scene& right);
 
