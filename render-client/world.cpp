@@ -111,8 +111,10 @@ void draw_entity(Picture& picture, const World& world, const Entity& entity) {
     if (opacity == 0) return;
     const Sprite& sprite = world.art[entity.sprite];
     const Placement placement = place(entity, world.scene);
-    const sf::Vector2f size =
-        sf::Vector2f{sf::Vector2i{sprite.width(), sprite.height()}} * placement.scale;
+    const sf::Vector2f natural{sf::Vector2i{sprite.width(), sprite.height()}};
+    const sf::Vector2f size = entity.has(Entity::stretched)
+                                  ? sf::Vector2f{placement.scale, natural.y}
+                                  : natural * placement.scale;
     const Point corner{placement.position.x - (size.x / 2), placement.position.y - (size.y / 2)};
     const sf::FloatRect target{world.viewport.to_window(corner), size * world.viewport.scale};
 

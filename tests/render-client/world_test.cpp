@@ -42,6 +42,15 @@ TEST_CASE_METHOD(Studio, "a child is turned about its parent and scaled with it"
     CHECK(drawn(disc).empty());
 }
 
+TEST_CASE_METHOD(Studio, "a stretched entity keeps its height, and shows from beyond the view") {
+    scene.entities = {{.sprite = disc,
+                       .flags = Entity::shown | Entity::stretched,
+                       .position = {50, 700},
+                       .rotation = 90,
+                       .scale = 1000}};
+    CHECK(drawn(disc).at(0).target == sf::FloatRect{50 - 500, 700 - 16, 1000, 32});
+}
+
 TEST_CASE_METHOD(Studio, "the hurt blink becomes steady half alpha with reduced motion") {
     const bool hidden_half = GENERATE(false, true);
     scene.entities = {{.id = 0, .sprite = ship, .flags = Entity::shown | Entity::hurt},
