@@ -33,6 +33,50 @@ TEST_CASE("the bundled levels chain, and their scripts reach each exit unhurt") 
     CHECK(match.heard(Sound::hit) + match.heard(Sound::splash) == 0);
 }
 
+TEST_CASE("whoever climbs anything in a bundled level can walk off its top onto a ledge") {
+    const std::string name = GENERATE("arena", "meadow", "lagoon", "caldera");
+    const Button side = GENERATE(Button::left, Button::right);
+    Level level = parse(bundled(name));
+    level.enemies.clear();
+    for (const ClimbablePlan& climb : level.climbables) {
+        CAPTURE(name, side, climb.x);
+        Match match{level};
+        match.run();
+        // What hangs low enough to be grabbed from the floor has to hold from there.
+        const float bottom = climb.y + real(climb.height);
+        match.put(climb.x - 16, bottom > floor_top - 32 ? floor_top : bottom);
+        match.hold(holding(Button::up));
+        REQUIRE(match.run_until([&] { return match.body().head() <= climb.y; }) > 0);
+        match.hold(holding(side));
+        match.run_until([&] { return match.body().on_ground; });
+        CHECK(match.body().feet() < climb.y + 24);
+    }
+}
+
+TEST_CASE("meadow's last ladder leads to the exit without a jump") {
+    Match match{parse(bundled("meadow"))};
+    match.run();
+    match.put(match.level.climbables.back().x - 16, floor_top);
+    match.hold(holding(Button::up));
+    match.run(3 * ticks_per_second);
+    match.hold(holding(Button::right));
+    CHECK(match.run_until([&] { return match.events.round_over; }) > 0);
+}
+
+TEST_CASE("a player who waits at a bundled level's start or checkpoint comes to no harm") {
+    const std::string name = GENERATE("arena", "meadow", "lagoon", "caldera");
+    Level level = parse(bundled(name));
+    std::vector<Point> places = std::exchange(level.checkpoints, {});
+    places.push_back(level.start);
+    for (const Point place : places) {
+        CAPTURE(name, place.x);
+        level.start = place;
+        Match match{level};
+        match.run(30 * ticks_per_second);
+        CHECK(match.heard(Sound::hit) + match.heard(Sound::life_lost) == 0);
+    }
+}
+
 TEST_CASE("between them the bundled levels show every kind of thing") {
     std::set<int> seen;
     for (const char* name : {"meadow", "lagoon", "caldera"}) {
