@@ -27,8 +27,9 @@ add_custom_command(
     COMMAND ${CMAKE_COMMAND} -DFLATC=$<TARGET_FILE:flatbuffers::flatc>
             -DSCHEMA=${PROJECT_SOURCE_DIR}/protocol/schemas/messages.fbs -P ${here}/bindings.cmake
     COMMAND node_modules/.bin/tsc
-    COMMAND node_modules/.bin/esbuild src/main.ts --bundle --minify --format=esm --target=es2022
-            --log-level=warning --outfile=${page}/main.js
+    COMMAND node_modules/.bin/esbuild main=src/main.ts replay=src/replay/main.ts
+            --bundle --minify --format=esm --target=es2022
+            --log-level=warning --outdir=${page}
             "--banner:js=/* Includes FlatBuffers (Apache License 2.0) and the noble libraries (MIT License, Paul Miller). */"
     COMMAND ${CMAKE_COMMAND} -E copy ${static_files} ${page}
     DEPENDS node_modules/.package-lock.json bindings.cmake tsconfig.json

@@ -7,7 +7,8 @@ endif()
 
 # Whole folders: the linker drops what no module calls.
 set(patterns)
-foreach(folder base base/toml sim sim/level protocol protocol/snapshot protocol/channel client)
+foreach(folder base base/toml sim sim/level protocol protocol/snapshot protocol/channel
+               recording client)
     list(APPEND patterns ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
 endforeach()
 file(GLOB sources CONFIGURE_DEPENDS ${patterns} page_*.cpp)
@@ -43,7 +44,8 @@ endif()
 
 # For the native compiler's warnings and the linter.
 if(TICKLINE_TESTS)
-    add_library(tickline_wasm_check OBJECT page_client.cpp page_messages.cpp no_games.cpp)
+    add_library(tickline_wasm_check OBJECT page_client.cpp page_messages.cpp page_replay.cpp
+                no_games.cpp)
     tickline_compile_rules(tickline_wasm_check -O0 -Wconversion)
-    target_link_libraries(tickline_wasm_check PRIVATE tickline_client)
+    target_link_libraries(tickline_wasm_check PRIVATE tickline_client tickline_recording)
 endif()

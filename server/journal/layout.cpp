@@ -52,15 +52,24 @@ std::optional<LedgerName> split_name(std::string_view name, std::string_view end
 
 }  // namespace
 
-std::string make_stem(std::int64_t unix_time, std::string_view room, std::uint64_t serial) {
+std::string room_for_stem(std::string_view room) {
     std::string slug{room.substr(0, max_slug_length)};
     std::ranges::replace_if(slug, std::not_fn(fits_a_stem), '_');
+    return slug;
+}
+
+std::string_view room_in_stem(std::string_view stem) {
+    stem.remove_prefix(stem_start.size());
+    return stem.substr(0, stem.rfind('-'));
+}
+
+std::string make_stem(std::int64_t unix_time, std::string_view room, std::uint64_t serial) {
     const auto time = static_cast<std::time_t>(unix_time);
     std::tm utc{};
     gmtime_r(&time, &utc);
     return fmt::format("{:04}-{:02}-{:02}T{:02}{:02}{:02}Z-{}-{}", utc.tm_year + 1900,
-                       utc.tm_mon + 1, utc.tm_mday, utc.tm_hour, utc.tm_min, utc.tm_sec, slug,
-                       serial);
+                       utc.tm_mon + 1, utc.tm_mday, utc.tm_hour, utc.tm_min, utc.tm_sec,
+                       room_for_stem(room), serial);
 }
 
 std::string recording_folder(std::string_view stem) {

@@ -28,6 +28,8 @@ enum class LedgerState : std::uint8_t {
 };
 
 // Of the room's name only ASCII letters and digits get through.
+std::string room_for_stem(std::string_view room);
+std::string_view room_in_stem(std::string_view stem);
 std::string make_stem(std::int64_t unix_time, std::string_view room, std::uint64_t serial);
 std::string recording_folder(std::string_view stem);
 std::string recording_path(std::string_view stem);

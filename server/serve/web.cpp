@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "base/paths/resources.hpp"
+#include "server/serve/replays.hpp"
 #include "server/web/web_listener.hpp"
 
 namespace tickline {
@@ -36,7 +37,8 @@ public:
                 {"--web-url", &url_text_, "The page's address as players reach it", "URL"},
                 {"--web-origin", &origins_, "Another origin whose pages may connect, or *", "URL"},
                 {"--trusted-proxy", &proxies_, "A proxy whose X-Forwarded-For is believed",
-                 "IP[/BITS]"}};
+                 "IP[/BITS]"},
+                replays_.option()};
     }
 
     void configure(Configuration& config) override {
@@ -65,10 +67,12 @@ public:
         web_.limits.sockets = std::min(config.server.service.max_clients + web_.limits.unjoined,
                                        descriptors_for_sockets());
         files_.emplace(resource_dir());
+        replays_.configure(config);
     }
 
     void bind(const Serving& serving) override {
         if (!files_) return;
+        replays_.bind(serving, web_);
         const Address bound =
             listener_.emplace(web_, std::move(*files_), serving.server, serving.config.server)
                 .address();
@@ -100,6 +104,7 @@ private:
     std::vector<std::string> origins_;
     std::vector<std::string> proxies_;
 
+    ReplayLinks replays_;
     WebOptions web_;
     std::optional<WebUrl> url_;
     std::optional<StaticFiles> files_;

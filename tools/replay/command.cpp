@@ -5,6 +5,7 @@
 #include "tools/replay/cut.hpp"
 #include "tools/replay/inspect.hpp"
 #include "tools/replay/serve.hpp"
+#include "tools/replay/trace.hpp"
 
 namespace tickline {
 namespace {
@@ -54,28 +55,49 @@ Command cut_subcommand(const Games& games) {
     return command;
 }
 
+Command trace_subcommand(const Games& games) {
+    const auto arguments = std::make_shared<TraceArguments>();
+    Command command{.name = "trace",
+                    .help = "Print each tick's inputs, joins and commands, and what they change",
+                    .options = excerpt_options(arguments->excerpt),
+                    .run = [arguments, games] { return trace_file(*arguments, games); }};
+    command.options.push_back({"--field", &arguments->fields,
+                               "Of the state, only the fields whose names begin so", "NAME"});
+    return command;
+}
+
 Command serve_subcommand(const Games& games) {
     const auto arguments = std::make_shared<ShowArguments>();
     Command command{.name = "serve",
-                    .help = "Show a recording to any client that connects",
+                    .help = "Show a recording to any client that connects, or in a browser",
                     .options = excerpt_options(arguments->excerpt),
-                    .run = [arguments, games] { return serve_file(*arguments, games); }};
+                    .run = [arguments, games] {
+                        return (arguments->web.empty() ? serve_file : serve_page)(*arguments,
+                                                                                  games);
+                    }};
     command.options.insert(
         command.options.end(),
         {{"--speed", &arguments->speed, "Times real time; 0 shows a still", "FACTOR",
           Option::Range{0, 1000}},
          {"--loop", &arguments->loop, "Start again at the end, instead of staying there"},
-         {"--listen", &arguments->listen, "The UDP address to bind", "HOST:PORT"}});
+         {"--listen", &arguments->listen, "The UDP address to bind", "HOST:PORT"},
+         {.name = "--web",
+          .value = &arguments->web,
+          .help = "Serve the page's viewer on this TCP address instead; alone, on this machine's "
+                  "port 7781",
+          .placeholder = "[HOST:PORT]",
+          .bare = "127.0.0.1"}});
     return command;
 }
 
 }  // namespace
 
 Command replay_command(const Games& games) {
-    return {.name = "replay",
-            .help = "Verify, describe, cut and show recordings",
-            .subcommands = {verify_subcommand(games), info_subcommand(games), cut_subcommand(games),
-                            serve_subcommand(games)}};
+    return {
+        .name = "replay",
+        .help = "Verify, describe, trace, cut and show recordings",
+        .subcommands = {verify_subcommand(games), info_subcommand(games), trace_subcommand(games),
+                        cut_subcommand(games), serve_subcommand(games)}};
 }
 
 }  // namespace tickline

@@ -17,10 +17,11 @@ Tick moment_of(std::string_view flag, const std::string& text, Tick first_tick) 
                     quoted_text(text)));
 }
 
-void locate(Excerpt& excerpt, const ExcerptArguments& arguments, const Games& games) {
+void locate(Excerpt& excerpt, const ExcerptArguments& arguments, const Games& games, Tick lead) {
     Replay replay{*excerpt.file, games};
     const Tick first = excerpt.recording_start = replay.tick();
-    excerpt.from = arguments.from.empty() ? first : moment_of("--from", arguments.from, first);
+    excerpt.from =
+        arguments.from.empty() ? first : moment_of("--from", arguments.from, first) - lead;
     if (!arguments.to.empty()) excerpt.to = moment_of("--to", arguments.to, first);
     if (excerpt.to <= std::max(excerpt.from, first)) {
         throw UsageError(fmt::format("--to: tick {} is not after the start, tick {}", excerpt.to,
@@ -37,10 +38,10 @@ void locate(Excerpt& excerpt, const ExcerptArguments& arguments, const Games& ga
 
 }  // namespace
 
-Excerpt open_excerpt(const ExcerptArguments& arguments, const Games& games) {
+Excerpt open_excerpt(const ExcerptArguments& arguments, const Games& games, Tick lead) {
     Excerpt excerpt{.file = open_file(arguments.file, Disk::Access::read)};
     try {
-        locate(excerpt, arguments, games);
+        locate(excerpt, arguments, games, lead);
     } catch (const RecordingError& error) {
         throw std::runtime_error(fmt::format("{}: {}", printable(arguments.file), error.what()));
     }

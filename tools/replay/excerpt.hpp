@@ -18,7 +18,8 @@ struct Excerpt {
     Tick to = max_recorded_tick;
 };
 
-// Makes sure that the stretch can be replayed from its start. Throws a message for the user.
-Excerpt open_excerpt(const ExcerptArguments& arguments, const Games& games);
+// Makes sure that the stretch can be replayed from its start. Throws a message for the user. It
+// begins `lead` ticks ahead of --from, as far as the recording has them.
+Excerpt open_excerpt(const ExcerptArguments& arguments, const Games& games, Tick lead = 0);
 
 }  // namespace tickline

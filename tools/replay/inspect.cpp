@@ -80,6 +80,13 @@ std::string names_text(const std::vector<std::string>& names) {
     return names.empty() ? "none" : text;
 }
 
+// Teams are the rules' matter, so only playing the recording through finds them.
+std::string teams_text(const ByteSource& file, const Games& games) try {
+    return names_text(verify_recording(file, games).teams);
+} catch (const RecordingError& error) {
+    return fmt::format("unknown: {}", error.what());
+}
+
 std::string date_text(std::int64_t unix_time) {
     const auto time = static_cast<std::time_t>(unix_time);
     std::tm utc{};
@@ -95,7 +102,8 @@ int verify_files(const std::vector<std::string>& paths, const Games& games) {
         const auto start = std::chrono::steady_clock::now();
         const RecordingSummary summary = verify_recording(file, games);
         const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-        const Tick stepped = summary.last_tick - summary.first_tick - summary.missing_ticks;
+        const Tick stepped =
+            summary.last_tick - summary.first_tick - summary.missing_ticks - summary.held_ticks;
         const double speed = static_cast<double>(stepped) / ticks_per_second / took.count();
         std::string line = fmt::format("{}: ok, {}", name, span_text(summary));
         if (stepped > 0) line += fmt::format(", at {:.0f} times real time", speed);
@@ -112,17 +120,26 @@ int describe_files(const std::vector<std::string>& paths, const Games& games) {
         const auto row = [](std::string_view label, const std::string& value) {
             fmt::print("  {:<9} {}\n", label, value);
         };
-        const bool known = games.find(header.game, header.rules_version) != nullptr;
+        const GameType* game = games.find(header.game, header.rules_version);
         fmt::print("{}\n", name);
         row("Room", quoted_text(header.room));
-        row("Game", fmt::format("{}, rules version {}{}", quoted_text(header.game),
-                                header.rules_version, known ? "" : " (not in this program)"));
+        row("Game",
+            fmt::format("{}, rules version {}{}", quoted_text(header.game), header.rules_version,
+                        game != nullptr ? "" : " (not in this program)"));
         row("Levels", names_text(summary.levels));
         row("Seed", std::to_string(header.seed));
         row("Started", date_text(header.started_unix));
         row("Length", span_text(summary));
         row("Players",
             fmt::format("{} at once: {}", summary.most_players, names_text(summary.players)));
+        if (!summary.bots.empty()) row("Bots", names_text(summary.bots));
+        if (game != nullptr && game->has_teams) row("Teams", teams_text(file, games));
+        if (summary.commands > 0) row("Commands", std::to_string(summary.commands));
+        if (summary.held_ticks > 0) {
+            row("Held", fmt::format("{} ticks ({}) of gathering and countdown", summary.held_ticks,
+                                    format_length(summary.held_ticks)));
+        }
+        if (summary.restarts > 0) row("Restarts", std::to_string(summary.restarts));
         row("Gaps", gaps_text(summary));
         row("Ending", ending_text(summary));
         row("File", fmt::format("{} bytes, {} checkpoints, format version {}", file.size(),

@@ -6,6 +6,7 @@ namespace tickline {
 namespace {
 
 constexpr std::size_t max_cues_per_frame = 16;
+constexpr std::size_t max_remarks_per_frame = 4;
 
 void pull_back(Point& point, Point earlier, float share) {
     point = {std::lerp(point.x, earlier.x, share), std::lerp(point.y, earlier.y, share)};
@@ -40,6 +41,7 @@ Playback::Playback(const Excerpt& excerpt, const Games& games, PlaybackSettings 
 
 void Playback::next_frame() {
     cues_.clear();
+    remarks_.clear();
     if (ended_ && !settings_.loop) return;
     if (ended_) {
         replay_.seek(excerpt_.from);
@@ -54,11 +56,16 @@ void Playback::step() {
     if (ended_) return;
     const std::uint32_t jumps = replay_.jumps();
     if (settings_.speed < 2) replay_.simulation().pose(previous_);
-    ended_ = replay_.tick() >= excerpt_.to || !replay_.advance();
+    do {
+        ended_ = replay_.tick() >= excerpt_.to || !replay_.advance();
+    } while (!ended_ && replay_.reader().decoded().requests().hold);
     if (ended_ || replay_.jumps() != jumps) previous_.clear();
     if (ended_) return;
     for (const Cue& cue : replay_.events().cues) {
         if (cues_.size() < max_cues_per_frame) cues_.push_back(cue);
+    }
+    for (const Remark& remark : replay_.events().remarks) {
+        if (remarks_.size() < max_remarks_per_frame) remarks_.push_back(remark);
     }
 }
 

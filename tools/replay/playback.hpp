@@ -9,7 +9,8 @@ struct PlaybackSettings {
     bool loop = false;
 };
 
-// Turns a recording into sixty frames a second, at any speed. Throws RecordingError.
+// Turns a recording into sixty frames a second, at any speed, and passes over held ticks.
+// Throws RecordingError.
 class Playback {
 public:
     Playback(const Excerpt& excerpt, const Games& games, PlaybackSettings settings);
@@ -18,6 +19,7 @@ public:
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] std::span<const Cue> cues() const { return cues_; }
+    [[nodiscard]] std::span<const Remark> remarks() const { return remarks_; }
     [[nodiscard]] const Replay& replay() const { return replay_; }
 
 private:
@@ -32,6 +34,7 @@ private:
     Scene previous_;  // The tick before, in slow motion.
     Scene scene_;
     std::vector<Cue> cues_;
+    std::vector<Remark> remarks_;
 };
 
 }  // namespace tickline

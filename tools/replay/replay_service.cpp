@@ -1,12 +1,17 @@
 #include "tools/replay/replay_service.hpp"
 
+#include <utility>
+
 #include "protocol/snapshot/stream.hpp"
+#include "protocol/widget_codec.hpp"
+#include "recording/film.hpp"
 #include "server/rooms/welcome.hpp"
 
 namespace tickline {
 namespace {
 
 constexpr std::size_t max_shown_name_bytes = 64;
+constexpr Tick frames_between_widgets = 6;
 constexpr Duration max_frame_lateness = std::chrono::milliseconds{250};
 
 std::string shown_name(std::string_view name) {
@@ -33,6 +38,8 @@ public:
         if (scene.player(watched_) == nullptr) {
             watched_ = scene.players.empty() ? no_slot : scene.players.front().slot;
         }
+        tell_remarks();
+        if (frame % frames_between_widgets == 0) send_widgets();
         source_.record(frame, scene, playback_.cues());
         stream_.send(source_, watched_, {}, link_, now);
     }
@@ -52,7 +59,8 @@ private:
         jumps_ = replay.jumps();
         source_.reset();
         stream_.start(++epoch_, max_bytes_per_second_);
-        announced_.clear();
+        announced_ = {};
+        widgets_.clear();
         send_welcome(link_,
                      {.epoch = epoch_,
                       .room = shown_name(replay.reader().header().room),
@@ -63,21 +71,37 @@ private:
     }
 
     void announce_roster() {
-        const std::vector<RecordedPlayer>& players = playback_.replay().reader().players();
-        if (players == announced_) return;
-        wire::RosterT roster;
-        for (const RecordedPlayer& player : announced_) {
-            if (std::ranges::count(players, player) == 0) roster.left.push_back(player.slot);
-        }
-        for (const RecordedPlayer& player : players) {
-            if (std::ranges::count(announced_, player) != 0) continue;
-            wire::MemberT& member = *roster.members.emplace_back(std::make_unique<wire::MemberT>());
-            member.slot = player.slot;
-            member.name = shown_name(player.name);
+        wire::RosterT roster = roster_of(playback_.replay());
+        std::vector<std::uint8_t> whole = encode_message(roster);
+        if (whole == announced_.whole) return;
+        roster.left = std::exchange(announced_.slots, {});
+        for (const auto& member : roster.members) {
+            std::erase(roster.left, member->slot);
+            announced_.slots.push_back(member->slot);
         }
         link_.send_reliable(encode_message(roster));
-        announced_ = players;
+        announced_.whole = std::move(whole);
     }
+
+    void tell_remarks() {
+        for (const Remark& remark : playback_.remarks()) {
+            if (!is_addressed(remark.to, playback_.replay().simulation(), watched_)) continue;
+            link_.send_reliable(encode_message(line_of(remark)));
+        }
+    }
+
+    void send_widgets() {
+        std::vector<Widget> widgets =
+            widgets_of(playback_.replay().simulation(), watched_, playback_.scene());
+        if (widgets == widgets_) return;
+        link_.send_reliable(encode_message(widget_changes(widgets_, widgets)));
+        widgets_ = std::move(widgets);
+    }
+
+    struct Announced {
+        std::vector<std::uint8_t> whole;  // A Roster of everyone.
+        std::vector<Slot> slots;
+    };
 
     Link& link_;
     std::string name_;
@@ -85,7 +109,8 @@ private:
     Playback playback_;
     SnapshotSource source_;
     SnapshotStream stream_;
-    std::vector<RecordedPlayer> announced_;
+    Announced announced_;
+    std::vector<Widget> widgets_;
     std::uint32_t epoch_ = 0;
     std::uint32_t jumps_ = 0;
     Slot watched_ = no_slot;
