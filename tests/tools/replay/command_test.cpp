@@ -30,6 +30,21 @@ TEST_CASE("every committed recording still verifies") {
     CHECK_THAT(text, ContainsSubstring("ship-1.tlr: ok"));
 }
 
+TEST_CASE(
+    "a recording of format 1 is described, cut into format 2, and traced the same from both") {
+    const TempDir folder;
+    const std::string old = fixture("platformer-1.tlr");
+    const std::string clip = folder / "clip.tlr";
+    CHECK_THAT(replay(0, {"info", old}), ContainsSubstring("format version 1"));
+    replay(0, {"cut", old, "--from", "100", "--to", "200", "--output", clip});
+    CHECK_THAT(replay(0, {"info", clip}), ContainsSubstring("format version 2"));
+
+    const std::string trace = replay(0, {"trace", old, "--from", "150", "--to", "150"});
+    CHECK_THAT(trace, ContainsSubstring("\n149 state ") && ContainsSubstring("\n150 input ") &&
+                          !ContainsSubstring("\n151 "));
+    CHECK(trace == replay(0, {"trace", clip, "--from", "150", "--to", "150"}));
+}
+
 TEST_CASE("verify accepts a torn tail, fails on damage, and goes on to the next file") {
     const TempDir folder;
     std::string bytes = read_file(fixture("ship-1.tlr"));
