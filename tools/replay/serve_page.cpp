@@ -12,6 +12,7 @@
 #include "server/http/listener.hpp"
 #include "server/journal/posix_disk.hpp"
 #include "server/rooms/secrets.hpp"
+#include "server/serve/announcement.hpp"
 #include "server/web/replay_routes.hpp"
 #include "server/web/static_files.hpp"
 #include "tools/replay/serve.hpp"
