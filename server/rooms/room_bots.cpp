@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "server/rooms/room.hpp"
+#include "server/rooms/secrets.hpp"
 
 namespace tickline {
 namespace {
@@ -37,12 +38,14 @@ void Room::fill_seats() {
     while (players_.size() < wanted) {
         const std::optional<Slot> slot = free_slot();
         if (!slot) return;
+        // The id is recorded, so the hash must not give the room's own away.
         StateWriter origin;
         origin(spec_.id, tick_, *slot);
-        add_player({.slot = *slot,
-                    .name = name_for("Bot " + std::to_string(*slot + 1), room_name_limit),
-                    .join_id = origin.hash(),
-                    .bot = true});
+        add_player(
+            {.slot = *slot,
+             .name = name_for("Bot " + std::to_string(*slot + 1), room_name_limit),
+             .join_id = std::bit_cast<std::array<std::uint64_t, 4>>(hash_ticket(origin.bytes()))[0],
+             .bot = true});
         roster_changes_.push_back(*slot);
     }
 }
