@@ -54,13 +54,16 @@ async function compareMap({ welcome, sheets, expected, timeMs }: MapFiles): Prom
     const sprites = await Promise.all(files.map(async (png) => png && new Sprite({ sheet: "" }, await decode(png), undefined)));
     const art = { manifest: {}, sprites, unknown: await bar("#f00", "#0f0") };
     const whole = await decode(expected);
+    const canvas = document.createElement("canvas");
+    const painter = new WorldPainter(canvas, stage, art, false);
     let worst = 0;
     for (let place = 0; place < 9; ++place) {
         const camera = { x: (place % 3) * 16, y: Math.floor(place / 3) * 16 };
         const scale = 1 + (place % 2) * 2;
         const [width, height] = [32 * scale, 16 * scale];
-        const canvas = Object.assign(document.createElement("canvas"), { width, height });
-        new WorldPainter(canvas, stage, art, false).paint({ entities: new Map(), players: [], camera } as unknown as Scene, timeMs);
+        Object.assign(canvas, { width, height });
+        const scene = { entities: new Map(), players: [], camera } as unknown as Scene;
+        for (const moment of [150 - timeMs, timeMs]) painter.paint(scene, moment); // Nothing stale may stay.
 
         const oracle = new OffscreenCanvas(width, height).getContext("2d")!;
         Object.assign(oracle, { fillStyle: cssColour(stage.background), imageSmoothingEnabled: false }).fillRect(0, 0, width, height);

@@ -33,7 +33,7 @@ export function cssColour(rgba: number): string {
     return `#${(rgba >>> 0).toString(16).padStart(8, "0")}`;
 }
 
-function blankCanvas(width: number, height: number): CanvasRenderingContext2D {
+export function blankCanvas(width: number, height: number): CanvasRenderingContext2D {
     return Object.assign(document.createElement("canvas"), { width, height }).getContext("2d")!;
 }
 

@@ -48,7 +48,8 @@ export class WorldPainter {
         private readonly reducedMotion: boolean,
     ) {
         this.context = canvas.getContext("2d", { alpha: false })!;
-        this.tileLayers = stage.tileLayers.map((layer) => new TileLayerPainter(this.context, layer, art));
+        const viewSize = { x: stage.viewWidth, y: stage.viewHeight };
+        this.tileLayers = stage.tileLayers.map((layer) => new TileLayerPainter(this.context, layer, art, viewSize));
     }
 
     sprite(index: number): Sprite {
@@ -67,7 +68,6 @@ export class WorldPainter {
 
         const view = {
             camera: this.camera,
-            size: { x: stage.viewWidth, y: stage.viewHeight },
             timeMs: this.reducedMotion ? 0 : timeMs,
             toCanvas: (x: number, y: number) => this.toCanvas(x, y),
         };
