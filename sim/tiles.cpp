@@ -193,7 +193,8 @@ std::span<const std::uint8_t> TileGrid::packed() const {
 
 std::uint16_t TileGrid::at(std::int32_t column, std::int32_t row) const {
     if (column < 0 || row < 0 || column >= columns_ || row >= rows_) return 0;
-    return data_->cells[static_cast<std::size_t>((row * columns_) + column)];
+    const std::int32_t index = (row * columns_) + column;
+    return data_->cells[static_cast<std::size_t>(index)];
 }
 
 std::uint16_t TileGrid::highest() const {

@@ -219,7 +219,8 @@ private:
 
     std::vector<std::uint16_t> cells_of(const std::vector<Chunk>& chunks, MapLayer& layer) {
         const Map& map = import_.map;
-        std::vector<std::uint16_t> cells(static_cast<std::size_t>(map.columns * map.rows));
+        const std::int32_t count = map.columns * map.rows;
+        std::vector<std::uint16_t> cells(static_cast<std::size_t>(count));
         std::unordered_map<std::uint32_t, std::uint16_t> shown_for;
         const auto place = [&](std::int32_t column, std::int32_t row, std::uint32_t gid) {
             const Cell cell{column - first_.column, row - first_.row};

@@ -42,7 +42,8 @@ struct SolidTiles {
 
     [[nodiscard]] bool at(std::int32_t column, std::int32_t row) const {
         if (column < 0 || row < 0 || column >= columns || row >= rows) return solid_outside;
-        return cells[static_cast<std::size_t>((row * columns) + column)] != 0;
+        const std::int32_t index = (row * columns) + column;
+        return cells[static_cast<std::size_t>(index)] != 0;
     }
     [[nodiscard]] Box box_of(std::int32_t column, std::int32_t row) const;
 };
