@@ -20,10 +20,12 @@ endfunction()
 
 add_subdirectory(platformer)
 add_subdirectory(ship)
+add_subdirectory(ctf)
 file(GLOB art CONFIGURE_DEPENDS */assets)
 tickline_lay_assets(${resources}/assets ${PROJECT_SOURCE_DIR}/render-client/assets ${art})
 
-tickline_add_game(tickline SOURCES bundled.cpp LIBRARIES tickline_platformer tickline_ship)
+tickline_add_game(tickline SOURCES bundled.cpp LIBRARIES tickline_platformer tickline_ship
+                  tickline_ctf)
 foreach(target tickline_rules tickline tickline-client)
     if(TARGET ${target})
         tickline_compile_rules(${target} -Wconversion)

@@ -1,0 +1,1 @@
+tickline_bundled_game(ctf)
