@@ -63,7 +63,7 @@ function(tickline_export part)
     install(FILES ${file} DESTINATION ${package_dir} COMPONENT dev)
 endfunction()
 
-list(REMOVE_ITEM libraries tickline_window tickline_platformer tickline_ship)
+list(REMOVE_ITEM libraries tickline_window tickline_platformer tickline_ship tickline_ctf)
 tickline_export(game tickline_game ${libraries})
 foreach(part window client_c)
     if(TARGET tickline_${part})

@@ -77,6 +77,17 @@ def cost(rig: Rig, settings: Settings) -> Iterator[Row]:
                           trials["tickline"])
 
 
+def ctf(rig: Rig, settings: Settings) -> Iterator[Row]:
+    """cost per client in rooms of 16 predicting bots on outpost at 100 ms, beside the floor"""
+    played = Load("tickline", settings.clients, settings.seconds,
+                  load_flags=["--level", "outpost", "--latency", "100", "--predict", "100"],
+                  warmup_seconds=10)
+    floor, trials = rig.alternate(settings.rounds or 5, [settings.load("floor"), played])
+    yield cost_row(f"CPU, bare UDP, {settings.clients} clients", floor)
+    yield cost_row(f"CPU, ctf, {settings.clients} clients", trials)
+    yield at_most("CPU, ctf to bare UDP", cost_ratio(trials, floor), 1.6, "{:.2f} times", trials)
+
+
 @dataclass
 class Search:
     """Grows by half until a count fails, then bisects to within 5% or a room.
@@ -203,6 +214,7 @@ def micro(rig: Rig, _: Settings) -> Iterator[Row]:
 
 SCENARIOS: dict[str, Callable[[Rig, Settings], Iterator[Row]]] = {
     "cost": cost,
+    "ctf": ctf,
     "capacity": capacity,
     "bytes": snapshot_bytes,
     "memory": memory,

@@ -30,6 +30,7 @@ class Load:
     serve_flags: Sequence[str] = ()
     load_flags: Sequence[str] = ()
     generator_on_all_cores: bool = False
+    warmup_seconds: float = 0  # The least that it needs, such as for two teams to meet.
 
 
 @dataclass
@@ -163,7 +164,8 @@ class Rig:
 
     def _generator_command(self, load: Load, server: Child, port: str) -> list[str]:
         seconds = str(load.seconds + MARGIN_SECONDS)
-        warmup = str(max(self.warmup_seconds, JIT_WARMUP_SECONDS if load.peer == "colyseus" else 0))
+        warmup = str(max(self.warmup_seconds, load.warmup_seconds,
+                         JIT_WARMUP_SECONDS if load.peer == "colyseus" else 0))
         if load.peer != "tickline":
             return [*self._peer_command(load.peer), "load", str(load.clients), port, warmup, seconds]
         return [self.program("tickline"), "load", f"127.0.0.1:{port}",

@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "base/text.hpp"
+#include "games/ctf/register.hpp"
 #include "games/platformer/register.hpp"
 #include "games/ship/register.hpp"
 #include "sim/level/load.hpp"
@@ -84,7 +85,7 @@ private:
     Input input_of(Slot slot, Tick tick) {
         if (slot == 0 && tick <= script_.length()) return script_.at(tick);
         Bot& bot = bots_[slot];
-        if (slot % 2 == 1) return level_->game().play(bot, scene_, slot);
+        if (slot % 2 == 1) return level_->play(bot, scene_, slot);
         if (bot.random.below(12) == 0) {
             bot.held.buttons = static_cast<std::uint16_t>(bot.random.next());
         }
@@ -131,6 +132,7 @@ int main(int count, char** words) try {
     Games games;
     add_platformer(games);
     add_ship(games);
+    add_ctf(games);
     for (const std::string& level : std::span(arguments).subspan(2)) {
         Match match{games, level};
         if (arguments[0] == "save") {

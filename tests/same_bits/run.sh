@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds both games in six ways and requires the same hash on every tick of every bundled level,
+# Builds the games in six ways and requires the same hash on every tick of every bundled level,
 # and of collision queries.
 # Each build also resumes from the checkpoints of the one before it.
 #
@@ -29,24 +29,32 @@ declare -A compiler=(
 )
 
 unite() { printf '#include "%s"\n' "${@:2}" >"$work/$1.cpp"; }
-unite rules sim/*.cpp games/platformer/*.cpp games/ship/*.cpp tests/same_bits/collision.cpp
-unite reader base/expect.cpp base/text.cpp base/toml/*.cpp sim/level/*.cpp sim/script/*.cpp tests/same_bits/main.cpp
+unite rules sim/*.cpp games/{platformer,ship,ctf}/*.cpp tests/same_bits/collision.cpp
+unite reader base/expect.cpp base/text.cpp base/toml/*.cpp sim/level/*.cpp sim/script/*.cpp
+unite main tests/same_bits/main.cpp
+unite fold sim/import/*.cpp tests/same_bits/fold.cpp
 
 # The file readers do no arithmetic and are slow to compile, so each architecture builds them once.
 {
-    echo "$arm $flags -c $work/reader.cpp -o $work/reader-aarch64.o"
-    echo "$wasm $wasm_flags $flags -c $work/reader.cpp -o $work/reader-wasm.o"
-    echo "g++ $flags -c $work/reader.cpp -o $work/reader.o"
+    echo "g++ $flags -c $work/fold.cpp -o $work/fold.o"
+    for unit in reader main; do
+        echo "$arm $flags -c $work/$unit.cpp -o $work/$unit-aarch64.o"
+        echo "$wasm $wasm_flags $flags -c $work/$unit.cpp -o $work/$unit-wasm.o"
+        echo "g++ $flags -c $work/$unit.cpp -o $work/$unit.o"
+    done
     for build in "${builds[@]}"; do
         echo "${compiler[$build]} $flags -c $work/rules.cpp -o $work/$build.o"
     done
 } | xargs --max-procs="$(nproc)" --max-lines=1 env
 
+g++ "$work"/{fold,reader,gcc-O0}.o -lfmt -lpugixml -lsodium -lz -lzstd -o "$work/fold"
+"$work/fold" games/ctf/levels/outpost.toml >"$work/outpost.toml"
+
 play() {
     local program=("$work/$1")
     [[ $1 == aarch64 ]] && program=(qemu-aarch64 "$work/$1")
     [[ $1 == wasm ]] && program=(node --no-warnings tests/same_bits/wasi.mjs "$work/$1" "$work")
-    "${program[@]}" "$2" "$work/$3.saved" games/{platformer,ship}/levels/*.toml
+    "${program[@]}" "$2" "$work/$3.saved" games/{platformer,ship}/levels/*.toml "$work/outpost.toml"
 }
 
 # same WHAT EXPECTED FOUND
@@ -62,12 +70,12 @@ same() {
 
 for build in "${builds[@]}"; do
     if [[ $build == aarch64 ]]; then
-        aarch64-linux-gnu-g++ -static "$work/$build.o" "$work/reader-aarch64.o" -o "$work/$build"
+        aarch64-linux-gnu-g++ -static "$work/$build.o" "$work"/{reader,main}-aarch64.o -o "$work/$build"
     elif [[ $build == wasm ]]; then
         $wasm -Wl,-z,stack-size=8388608,--allow-undefined-file=client/wasm/imports.txt \
-            "$work/$build.o" "$work/reader-wasm.o" -o "$work/$build"
+            "$work/$build.o" "$work"/{reader,main}-wasm.o -o "$work/$build"
     else
-        g++ "$work/$build.o" "$work/reader.o" -lfmt -o "$work/$build"
+        g++ "$work/$build.o" "$work"/{reader,main}.o -lfmt -o "$work/$build"
     fi
     mkdir "$work/$build.saved"
     play "$build" save "$build" >"$work/$build.txt"

@@ -1,4 +1,4 @@
-tickline_test(simulation tickline_simulation tickline_ship)
+tickline_test(simulation tickline_simulation tickline_ship tickline_ctf)
 target_sources(test_simulation PRIVATE ${PROJECT_SOURCE_DIR}/tests/protocol/channel/heap.cpp)
 if(TICKLINE_SANITIZE)
     target_compile_definitions(test_simulation PRIVATE SANITIZED)

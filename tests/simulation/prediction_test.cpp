@@ -46,9 +46,13 @@ TEST_CASE("alone at 200 ms with nothing lost, no level brings a correction") {
     const Play play = GENERATE(Play::randomly, Play::like_a_bot);
     for (const auto& entry : bundled_levels().levels) {
         const std::string& name = entry.first;
+        // A bot of ctf goes shopping, and no client predicts what a command does.
+        if (play == Play::like_a_bot && entry.second->game().takes_commands) continue;
         CAPTURE(name, play);
         Match match{{.level = name}};
-        Actor& actor = match.join({.draws = false, .play = play, .link = {200ms}});
+        ActorOptions options{.draws = false, .play = play, .link = {200ms}};
+        if (entry.second->game().has_seats) options.client.settings = "bots = 0";
+        Actor& actor = match.join(options);
         match.run_for(30s);
         REQUIRE(actor.client().session()->predicting);
         CHECK(actor.stats().inputs_late == 0);

@@ -17,7 +17,7 @@ function sceneOf(...entities: Partial<Entity>[]): Scene {
     return { entities: new Map(whole), players: [], phase: 0, secondsLeft: 0, watched: none, hud: [], ...cameras };
 }
 
-await test("the module with both games is at most 400 KB compressed", () => {
+await test("the module with the bundled games is at most 400 KB compressed", () => {
     const { size } = statSync(`${build}/share/tickline/game.wasm.gz`);
     assert.ok(size <= 400_000, `${size} bytes`);
 });

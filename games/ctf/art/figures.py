@@ -42,7 +42,7 @@ def soldier(kind: str, frame: int) -> Canvas:
     if kind == "scout":
         head.ball(X + 2, Y, 3, 2.4, CLOTH[1:3]).ball(X - 1, Y, 3.2, 3.2, CLOTH[1:])
     elif kind == "trooper":
-        head.ball(X - 0.5, Y, 4, 4, CLOTH).rect(X - 4, Y - 1, 7, 1, WHITE)
+        head.ball(X - 0.5, Y, 4, 4, CLOTH).rect(X - 4, Y - 1, 7, 1, STEEL[4])
     else:
         head.ball(X - 0.5, Y, 4.4, 4.4, KHAKI[1:]).ball(X - 0.5, Y, 2.6, 2.6, CLOTH[1:])
     canvas.paste(head.outline()).outline()
@@ -93,7 +93,7 @@ def flag(frame: int) -> Canvas:
         for y in range(11):
             if x - 11 < abs(y - 5):
                 emblem = abs(x - 5) + abs(y - 5) < 3
-                canvas.put(19 + x, top + y, WHITE if emblem else CLOTH[2 + round(wave)])
+                canvas.put(19 + x, top + y, STEEL[4] if emblem else CLOTH[2 + round(wave)])
     canvas.rect(17, 4, 1, 23, WOOD[4]).rect(18, 4, 1, 23, WOOD[2])
     return canvas.ball(18, 3, 2, 2, GOLD[1:]).outline()
 

@@ -1,1 +1,1 @@
-tickline_test(determinism_check tickline_testing tickline_platformer tickline_ship)
+tickline_test(determinism_check tickline_testing tickline_platformer tickline_ship tickline_ctf)

@@ -1,3 +1,4 @@
+#include "games/ctf/register.hpp"
 #include "games/platformer/register.hpp"
 #include "games/ship/register.hpp"
 #include "tests/support/catch.hpp"
@@ -216,6 +217,7 @@ TEST_CASE("the bundled games pass on every bundled level") {
     Games games;
     add_platformer(games);
     add_ship(games);
+    add_ctf(games);
     for (const auto& file : std::filesystem::directory_iterator{test::levels_dir()}) {
         if (file.path().extension() != ".toml") continue;
         CAPTURE(file.path());

@@ -45,7 +45,7 @@ Actor::Actor(Match& match, std::uint32_t number, ActorOptions options, std::uint
     if (client.server.empty()) client.server = match.server().name();
     if (client.room.empty()) client.room = Match::room_name;
     if (client.name.empty()) client.name = fmt::format("actor {}", number);
-    if (options_.predicts) client.games = &games();
+    if (options_.predicts) client.games = match.games_;
     client.observer = this;
     client.entropy = Entropy::from_seed(seed);
 
@@ -68,9 +68,9 @@ Input Actor::play(Tick tick) {
     }
     if (options_.client.input) return options_.client.input(tick);
     const ClientRoom& session = *client_->session();
-    const GameType* game = games().find(session.game, session.rules_version);
-    if (options_.play == Play::like_a_bot && game->play != nullptr) {
-        return game->play(bot_, client_->latest_scene(), session.slot);
+    if (options_.play == Play::like_a_bot) {
+        const Level& level = *match_.levels_->find(session.level);
+        return level.play(bot_, client_->latest_scene(), session.slot);
     }
     if (bot_.random.below(8) == 0)
         bot_.held.buttons = static_cast<std::uint16_t>(bot_.random.next());
@@ -138,10 +138,11 @@ void Actor::on_snapshot(const SnapshotSample& sample) {
     const ClientRoom& session = *client_->session();
     const Stamped& stamped = stamped_[static_cast<std::size_t>(sample.tick) % stamped_.size()];
     const bool known = stamped.session == session.serial && stamped.tick == sample.tick;
-    const bool unseen_input = options_.play == Play::by_hand && !options_.client.input;
+    const bool notes_inputs = options_.play != Play::by_hand || options_.client.input;
     stalest_entity_ =
-        match_.oracle().check(session.room, *sample.decoder, unseen_input ? no_slot : session.slot,
-                              known ? &stamped.input : nullptr);
+        match_.oracle().check(session.room, *sample.decoder,
+                              {session.slot, notes_inputs, known ? &stamped.input : nullptr});
+    if (on_decoded) on_decoded(*sample.decoder);
 }
 
 void Actor::check_session() {
@@ -161,6 +162,7 @@ void Actor::run_frame() {
     while (const auto* datagram = down.pop(match_.now())) {
         if (datagram->label == label_of(server_, binding_)) client_->receive(datagram->bytes, now);
     }
+    if (!bot_.command.empty()) client_->command(std::exchange(bot_.command, {}));
     client_->update(now);
     check_session();
 

@@ -52,6 +52,7 @@ public:
     Wire down;
     Duration frame_time;
     std::function<void(const Frame&)> on_frame;
+    std::function<void(const SnapshotDecoder&)> on_decoded;
     std::uint64_t own_cues_played = 0;
     std::vector<Duration> input_latencies;
 

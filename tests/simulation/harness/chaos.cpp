@@ -19,7 +19,7 @@ std::int64_t in_ms(Duration duration) {
 
 MatchOptions pick_setting(std::uint32_t seed) {
     Random random{(seed + 1) * 0xC2B2AE35U};
-    const GameType* game = games().all()[seed % games().all().size()];
+    const GameType* game = games().all()[seed / 3 % games().all().size()];
     std::vector<std::string> levels;
     for (const auto& [name, level] : bundled_levels().levels) {
         if (&level->game() == game) levels.push_back(name);
@@ -281,7 +281,8 @@ private:
             }
         }
 
-        const RoomInfo room = match_.room().value();
+        RoomInfo room = match_.room().value();
+        std::erase_if(room.players, [](const RoomInfo::Member& player) { return player.bot; });
         const RoomInfo::Member& last = pick(room.players);
         tell("all players but " + last.name + " are sent away");
         const Server& keeper = fleet_.machines.empty()

@@ -1,3 +1,4 @@
+#include "games/ctf/register.hpp"
 #include "games/platformer/register.hpp"
 #include "games/ship/register.hpp"
 #include "sim/import/load_file.hpp"
@@ -7,13 +8,14 @@
 namespace tickline::simulation {
 
 const Games& games() {
-    static const Games both = [] {
+    static const Games bundled = [] {
         Games made;
         add_platformer(made);
         add_ship(made);
+        add_ctf(made);
         return made;
     }();
-    return both;
+    return bundled;
 }
 
 const LevelSet& bundled_levels() {

@@ -18,7 +18,7 @@ std::shared_ptr<const LevelSet> levels_for(const MatchOptions& options) {
     auto levels = std::make_shared<LevelSet>(bundled_levels());
     levels->default_name = options.level;
     if (!options.level_text.empty()) {
-        const LoadedLevel loaded = load_level(games(), options.level_text);
+        const LoadedLevel loaded = load_level(*options.games, options.level_text);
         if (!loaded.level) throw std::invalid_argument(describe(loaded.diagnostics.at(0), "level"));
         levels->levels[options.level] = loaded.level;
     }
@@ -38,6 +38,7 @@ bool same_players(const std::vector<RosterEntry>& roster, const RoomInfo& room) 
 Match::Match(const MatchOptions& options)
     : random_((options.seed + 1) * 0x9E3779B1U),
       now_(1h),
+      games_(options.games),
       levels_(levels_for(options)),
       counters_(options.server.counters) {
     add_server(options.server);
@@ -158,7 +159,8 @@ void Match::check_servers() const {
         for (const std::string& name : host.room_names()) {
             for (const auto& player : host.room(name)->players()) {
                 // A second seat would have been given another name.
-                if (std::ranges::count(actors_, player->seat.name, &Actor::name) == 0) {
+                if (!player->seat.bot &&
+                    std::ranges::count(actors_, player->seat.name, &Actor::name) == 0) {
                     throw Violation(player->seat.name + " is in the room twice");
                 }
             }

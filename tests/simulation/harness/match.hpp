@@ -17,6 +17,7 @@ struct MatchOptions {
     std::string level = "arena";  // The name of a bundled level, or with `level_text` any name.
     std::string level_text = {};
     ServerOptions server = {};
+    const Games* games = &simulation::games();  // That read `level_text`, and that clients predict.
 };
 
 class Match {
@@ -63,6 +64,7 @@ private:
 
     Random random_;
     Time now_;
+    const Games* games_;
     std::uint64_t digest_ = 0;
     std::shared_ptr<const LevelSet> levels_;
     CounterStart counters_;

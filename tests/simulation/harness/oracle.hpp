@@ -19,9 +19,14 @@ public:
 class Oracle final : public Journal {
 public:
     struct Record {
+        [[nodiscard]] const Scene& shown_to(Slot watched, bool spectator) const;
+
         Tick tick = -1;
         Scene scene;
         std::vector<PlayerInput> inputs;
+        // These two are empty unless the game has secrets.
+        std::map<Slot, Viewpoint> viewpoints;
+        std::map<std::pair<Viewpoint, bool>, Scene> concealed;  // For players, and spectators.
     };
     // One room on one run of one server.
     struct History {
@@ -31,24 +36,29 @@ public:
 
         std::vector<Record> records;  // A ring, from first_tick.
         Tick first_tick = 0;
+        std::size_t seen_axis = max_axes;
         std::map<Slot, std::uint64_t> cues_by_player;
+    };
+
+    struct Receiver {
+        Slot slot = no_slot;             // A spectator has none.
+        bool notes_inputs = false;       // Otherwise they are not checked.
+        const Input* stamped = nullptr;  // What it gave for the snapshot's tick, if it did.
     };
 
     std::unique_ptr<RoomJournal> open(const RoomImage& image) override;
 
-    // Throws a Violation unless the room has meant this snapshot. `stamped` is what its client
-    // gave as the input for that tick, if it did. Returns the age of its stalest entity that
-    // has changed since.
-    Tick check(const std::string& room, const SnapshotDecoder& decoder, Slot slot,
-               const Input* stamped);
+    // Throws a Violation unless the room has meant this snapshot. Returns the age of its stalest
+    // entity that has changed since.
+    Tick check(const std::string& room, const SnapshotDecoder& decoder, const Receiver& receiver);
     [[nodiscard]] const History& history(const std::string& room) const;  // Of its latest run.
     // Whether the entity has been where it is drawn, in the second up to `newest`.
     [[nodiscard]] bool has_seen(const std::string& room, const Entity& drawn, Tick newest) const;
 
 private:
     [[nodiscard]] std::string find_difference(const History& history,
-                                              const SnapshotDecoder& decoder, Slot slot,
-                                              const Input* stamped) const;
+                                              const SnapshotDecoder& decoder,
+                                              const Receiver& receiver) const;
     [[nodiscard]] Tick stalest(const Scene& truth, Tick tick) const;
 
     std::map<std::string, std::vector<std::unique_ptr<History>>> rooms_;

@@ -1,0 +1,1 @@
+tickline_test(ctf tickline_ctf tickline_import tickline_testing)
