@@ -16,11 +16,18 @@ void visit_room(auto& visit, auto& image, auto& listed, auto& has_password, auto
           password.hash, image.level_name, image.tick, image.rounds, image.world);
 }
 
-// They follow the seats and a `no_slot`. A server of 0.1.0 sends neither.
+// What only some rooms have. It follows the seats and a `no_slot`.
 void visit_extras(auto& visit, auto& image) {
     visit(image.spec.settings, image.party);
     for (auto& seat : image.seats)
         visit(seat.subject, seat.data, seat.trusted, seat.bot, seat.commands);
+}
+
+bool has_extras(const RoomImage& image) {
+    return !image.spec.settings.empty() || image.party != Party{} ||
+           std::ranges::any_of(image.seats, [](const Seat& seat) {
+               return !seat.subject.empty() || !seat.data.empty() || seat.bot || seat.commands != 0;
+           });
 }
 
 // All but the slot.
@@ -51,8 +58,10 @@ std::vector<std::uint8_t> pack_room(const RoomImage& image) {
         put(seat.slot);
         visit_seat(put, seat);
     }
-    put(no_slot);
-    visit_extras(put, image);
+    if (has_extras(image)) {
+        put(no_slot);
+        visit_extras(put, image);
+    }
     return packed;
 }
 

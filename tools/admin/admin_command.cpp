@@ -22,6 +22,8 @@ struct AdminFlags {
     std::string to;
     std::int64_t max_players = 0;
     bool unlisted = false;
+    std::string settings;
+    bool gather = false;
     std::int64_t deadline_seconds = 600;
     bool cancel = false;
     std::int64_t after = 0;
@@ -59,8 +61,8 @@ int show_room(const AdminFlags& flags) {
     return present(flags, room, [&] {
         print_fields(room);
         fmt::print("\n");
-        print_table(room.at("players"),
-                    {"slot", "id", "connected", "score", "name", "subject", "address"});
+        print_table(room.at("players"), {"slot", "id", "connected", "score", "name", "team", "bot",
+                                         "subject", "address"});
     });
 }
 
@@ -70,6 +72,8 @@ int order_room(const AdminFlags& flags) {
                {"password", flags.password},
                {"listed", !flags.unlisted}};
     if (flags.max_players != 0) order["max_players"] = flags.max_players;
+    if (!flags.settings.empty()) order["settings"] = flags.settings;
+    if (flags.gather) order["gather"] = true;
     const Json room = call_admin_api(flags.target, "POST", "/v1/rooms", order);
     return present(flags, room, [&] { print_fields(room); });
 }
@@ -202,6 +206,8 @@ Command admin_command() {
                     {"--password", &f.password, "What joins have to give", "TEXT"},
                     {"--max-players", &f.max_players, "Players in the room", "N",
                      Option::Range{0, 256}},
+                    {"--settings", &f.settings, "For its game: NAME=VALUE, NAME=VALUE", "TEXT"},
+                    {"--gather", &f.gather, "Give it a host, and wait until all are ready"},
                     {"--unlisted", &f.unlisted, "Keep it off the players' web page"}}),
             action("close", "Close a room", order_close, {room, reason}),
             action("kick", "Remove a player", order_kick,

@@ -51,6 +51,9 @@ std::map<std::string, std::string> settings_of(const Plan& plan) {
     state("inputs", plan.script_file);
     state("recording", plan.recording_file);
     state("predict", plan.predict_percent);
+    state("settings", plan.settings);
+    state("join-data", plan.join_data);
+    state("gather", plan.gather ? "yes" : "");
     state("threads", plan.threads);
     state("password", plan.password.empty() ? "" : "given");
     state("token", plan.token.empty() ? "" : "given");

@@ -38,6 +38,10 @@ struct Plan {
     std::string recording_file;
     double predict_percent = 0;
 
+    std::string settings;
+    std::string join_data;
+    bool gather = false;
+
     std::vector<std::string> keys;
     std::string password;
     std::string token;

@@ -59,6 +59,9 @@ void VirtualUser::join(Time now) {
                                 .token = token_for(plan, seat_, shared_.run),
                                 .spectate = seat_.spectator,
                                 .pin = seat_.pin,
+                                .data = plan.join_data,
+                                .settings = plan.settings,
+                                .gather = plan.gather,
                                 .games = seat_.predicts ? &shared_.games : nullptr,
                                 .input = [this](Tick) { return pilot_.next(link_->client()); },
                                 .observer = this},
@@ -130,6 +133,7 @@ void VirtualUser::while_playing(Time now) {
     if (seat_.predicts && !session->predicting) {
         throw std::runtime_error("--predict is impossible. " + session->why_unpredicted);
     }
+    if (shared_.plan.gather) link_->client().ask(wire::PartyAction::ready);
     pilot_.prepare(shared_.repertoire.script_for(*session, static_cast<std::size_t>(index_)),
                    shared_.games.find(session->game, session->rules_version));
 }
