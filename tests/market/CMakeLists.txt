@@ -1,0 +1,1 @@
+tickline_test(market tickline_simulation tickline_level fmt::fmt)
