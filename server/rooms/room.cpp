@@ -44,7 +44,6 @@ Room::Room(const RoomImage& image, Occupancy& occupancy, Claim claim, RoomContex
         player.seated_at = tick_;
         player.team = shown_team(world_->team(seat.slot));
         if (!seat.bot) player.claim = Claim{occupancy.clients};
-        player.inputs = InputBuffer{world_->level().game().input.limit(seat.last_input)};
     }
     if (context_.journal != nullptr) journal_ = context_.journal->open(this->image());
 }
@@ -58,6 +57,7 @@ Player& Room::add_player(Seat seat) {
     Player& player = **players_.insert(place, std::make_unique<Player>());
     player.seated_at = tick_ + 1;
     player.name_key = name_key(seat.name);
+    player.inputs = InputBuffer{world_->level().game().input.limit(seat.last_input)};
     if (seat.bot) {
         player.bot = std::make_unique<Bot>(Bot{Random{static_cast<std::uint32_t>(seat.join_id)}});
         ++bots_;

@@ -163,6 +163,10 @@ void RoomService::join_new_room(Session& session, bool levels_are_fresh, Time no
                           .gather = request.gather && !is_default};
     if (const auto refusal = create_room(order, now)) return refuse(session, *refusal);
     HostedRoom& room = *find(request.room);
+    if (const auto refusal = ask_game(room, request)) {
+        end_room(room, RoomEnd::closed, {Reason::room_closed, "No player is in the room."});
+        return refuse(session, *refusal);
+    }
     room.wait_for_players_until = {};
     room.maker = session.link->peer().ip;
     seat_player(session, room, now);

@@ -21,7 +21,8 @@ TEST_CASE("the rules get a joiner's name and data, and apart from them the token
 
 TEST_CASE("a game states its seats, and refuses a join with a reason") {
     Town town;
-    Visitor& rude = town.join({.data = "rude"});
+    Visitor& rude = town.join({.password = "pw", .data = "rude"});
+    CHECK(town.host().room_names().empty());
     CHECK(rude->close_reason() == CloseReason::refused);
     CHECK(rude->reason() == "Mind your manners.");
     for (int i = 0; i < 4; ++i) CHECK(town.join({})->state() == ClientState::joined);
