@@ -30,7 +30,7 @@ add_custom_command(
     COMMAND node_modules/.bin/esbuild main=src/main.ts replay=src/replay/main.ts
             --bundle --minify --format=esm --target=es2022
             --log-level=warning --outdir=${page}
-            "--banner:js=/* Includes FlatBuffers (Apache License 2.0) and the noble libraries (MIT License, Paul Miller). */"
+            "--banner:js=/* Includes FlatBuffers (Apache License 2.0), the noble libraries (MIT License, Paul Miller) and lean-qr (MIT License, David Evans). */"
     COMMAND ${CMAKE_COMMAND} -E copy ${static_files} ${page}
     DEPENDS node_modules/.package-lock.json bindings.cmake tsconfig.json
             ${sources} ${static_files} ${schemas}

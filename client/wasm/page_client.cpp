@@ -11,7 +11,7 @@
 extern "C" {
 void page_send(const void* datagram, std::size_t size);
 void page_redirect(const char* web_url, std::size_t url_size, const char* server, std::size_t size);
-void page_reply(const void* bytes, std::size_t size);  // The result of a client_read_ call.
+void page_reply(const void* bytes, std::size_t size);  // A result of a client_read_ call.
 }
 
 namespace tickline {
@@ -40,12 +40,20 @@ private:
     std::optional<std::string> web_url_;
 };
 
+// What the page has read of the room's state.
+struct Told {
+    std::uint64_t revision = 0;
+    std::uint64_t line = 0;
+    std::vector<std::uint8_t> roster, widgets, party, results;
+};
+
 struct Instance {
     Games games = program_games();
     PageNetwork network;
     std::unique_ptr<Client> client;
     std::vector<std::uint8_t> buffer;
-    std::vector<std::uint8_t> roster;  // As the page last read it.
+    Told told;
+    double starts_in = 0;  // Of the last frame.
 };
 
 Instance& instance() {
@@ -64,6 +72,13 @@ Time page_time(double ms) {
 
 void reply(Bytes bytes) {
     page_reply(bytes.data(), bytes.size());
+}
+
+void reply_if_changed(const auto& table, std::vector<std::uint8_t>& told) {
+    std::vector<std::uint8_t> message = encode_message(table);
+    if (message == told) return;
+    told = std::move(message);
+    reply(told);
 }
 
 }  // namespace
@@ -106,6 +121,19 @@ void client_watch(Slot slot) {
     client().watch(slot);
 }
 
+// The buffer holds a Command, a Chat or a PartyRequest.
+void client_request() {
+    const wire::Message* message = verify_message(instance().buffer);
+    expect(message != nullptr, "the page gives a message");
+    if (const auto* command = message->body_as_Command()) {
+        client().command(view_of(command->text()));
+    } else if (const auto* chat = message->body_as_Chat()) {
+        client().chat(view_of(chat->text()), chat->team());
+    } else if (const auto* request = message->body_as_PartyRequest()) {
+        client().ask(request->action(), view_of(request->name()));
+    }
+}
+
 void client_leave(double now_ms) {
     client().leave(page_time(now_ms));
 }
@@ -120,6 +148,15 @@ std::uint32_t client_welcomes() {
 
 bool client_predicting() {
     return client().session() != nullptr && client().session()->predicting;
+}
+
+bool client_gathering() {
+    const std::optional<PartyInfo>& party = client().room_state().party();
+    return party && party->gathering;
+}
+
+double client_starts_in() {
+    return instance().starts_in;
 }
 
 // A Close: why the client has closed, or is looking for its server.
@@ -138,13 +175,27 @@ void client_read_welcome() {
     }
 }
 
-void client_read_roster() {
-    const std::vector<std::uint8_t> roster = encode_message(roster_for_page(client().roster()));
-    if (std::exchange(instance().roster, roster) != roster) reply(roster);
+// A Roster, Widgets, a PartyState and a RoundOver, each if it has changed, and each new Line.
+void client_read_room() {
+    const RoomState& room = client().room_state();
+    Told& told = instance().told;
+    if (std::exchange(told.revision, room.revision()) == room.revision()) return;
+    reply_if_changed(roster_for_page(room.roster()), told.roster);
+    reply_if_changed(widgets_for_page(room.widgets()), told.widgets);
+    if (const auto& party = room.party()) reply_if_changed(party_for_page(*party), told.party);
+    if (const auto& results = room.results()) {
+        reply_if_changed(results_for_page(*results), told.results);
+    }
+    for (const FeedLine& line : room.lines()) {
+        if (line.number <= told.line) continue;
+        told.line = line.number;
+        reply(encode_message(line_for_page(line)));
+    }
 }
 
 void client_read_frame(double now_ms) {
     if (const Frame* frame = client().frame(page_time(now_ms))) {
+        instance().starts_in = frame->starts_in;
         reply(encode_message(frame_for_page(*frame)));
     }
 }

@@ -1,8 +1,22 @@
 #include "client/wasm/page_messages.hpp"
 
+#include "protocol/picture_codec.hpp"
 #include "protocol/stage_codec.hpp"
+#include "protocol/widget_codec.hpp"
 
 namespace tickline {
+namespace {
+
+// Members and standings have these in common.
+void describe_player(const RosterEntry& entry, auto& row) {
+    row.slot = entry.slot;
+    row.name = entry.name;
+    row.bot = entry.bot;
+    row.team = entry.team.name;
+    row.colour = entry.team.colour;
+}
+
+}  // namespace
 
 ClientOptions options_from(const wire::Join& join) {
     ClientOptions options;
@@ -26,12 +40,9 @@ wire::WelcomeT welcome_for_page(const ClientRoom& room, Bytes ticket) {
     welcome.slot = room.slot;
     welcome.ticket.assign(ticket.begin(), ticket.end());
     welcome.input = to_wire(room.input);
-    welcome.stage = to_wire(room.stage);
-    for (std::size_t i = 0; i < room.stage.tile_layers.size(); ++i) {
-        const auto cells = room.stage.tile_layers[i].grid.cells();
-        welcome.stage->tile_layers[i]->cells.assign(cells.begin(), cells.end());
-        welcome.stage->tile_layers[i]->packed.clear();
-    }
+    welcome.level_name = room.level;
+    welcome.name = room.name;
+    welcome.stage = unpacked_stage(room.stage);
     return welcome;
 }
 
@@ -39,33 +50,53 @@ wire::RosterT roster_for_page(const std::vector<RosterEntry>& roster) {
     wire::RosterT all;
     for (const RosterEntry& entry : roster) {
         wire::MemberT& member = *all.members.emplace_back(std::make_unique<wire::MemberT>());
-        member.slot = entry.slot;
-        member.name = entry.name;
+        describe_player(entry, member);
         member.connected = entry.connected;
+        member.ready = entry.ready;
+        member.host = entry.host;
     }
     return all;
 }
 
-wire::FullSnapshotT frame_for_page(const Frame& frame) {
-    wire::FullSnapshotT picture;
-    for (const Entity& it : frame.scene.entities) {
-        picture.entities.emplace_back(it.id, it.parent, it.owner, it.sprite, it.frame, it.layer,
-                                      it.flags, it.generation, it.tint, it.position.x,
-                                      it.position.y, it.rotation, it.scale);
-    }
-    for (const PlayerView& player : frame.scene.players) {
-        picture.players.emplace_back(player.slot, player.entity, player.score,
-                                     static_cast<wire::PlayerStatus>(player.status));
-    }
-    for (const Cue& cue : frame.cues) picture.cues.emplace_back(cue.player, cue.sound, 0);
-    picture.phase = static_cast<wire::Phase>(frame.scene.phase);
-    picture.seconds_left = frame.scene.seconds_left;
+wire::WidgetsT widgets_for_page(const std::vector<Widget>& widgets) {
+    return widget_changes({}, widgets);
+}
 
-    const PlayerView& view = frame.view;
-    picture.watched = view.slot;
-    picture.view = std::make_unique<wire::View>(view.camera.x, view.camera.y, view.steady_camera.x,
-                                                view.steady_camera.y, view.hud[0], view.hud[1],
-                                                view.hud[2], view.hud[3]);
+wire::PartyStateT party_for_page(const PartyInfo& party) {
+    wire::PartyStateT state;
+    state.chat_off = party.chat_off;
+    state.next_level = party.next_level;
+    state.levels = party.levels;
+    return state;
+}
+
+wire::RoundOverT results_for_page(const RoundResults& results) {
+    wire::RoundOverT over;
+    over.round = results.round;
+    over.verdict = results.verdict;
+    over.replay = results.replay;
+    for (const RoundResults::Row& row : results.rows) {
+        wire::StandingT& shown = *over.standings.emplace_back(std::make_unique<wire::StandingT>());
+        describe_player(row.player, shown);
+        shown.score = row.score;
+        shown.finished = row.finished;
+    }
+    return over;
+}
+
+wire::LineT line_for_page(const FeedLine& line) {
+    wire::LineT shown;
+    shown.kind = static_cast<wire::LineKind>(line.kind);
+    shown.text = line.text;
+    shown.colour = line.colour;
+    shown.speaker = line.speaker;
+    shown.slot = line.slot;
+    return shown;
+}
+
+wire::FullSnapshotT frame_for_page(const Frame& frame) {
+    wire::FullSnapshotT picture = whole_snapshot(frame.scene, frame.view);
+    for (const Cue& cue : frame.cues) picture.cues.emplace_back(cue.player, cue.sound, 0);
     return picture;
 }
 

@@ -70,6 +70,12 @@ constexpr auto sound_names = std::to_array<std::string_view>({
 });
 static_assert(sound_names.size() == static_cast<std::size_t>(Sound::exit) + 1);
 
+constexpr std::string_view help =
+    "Reach the big star at the end of the level. Coins and small stars add to your score.\n"
+    "Up climbs ladders, ropes and vines. Hold jump to go higher, and run to go further.\n"
+    "fire (glow): hold it to charge a glow, which is only for show.\n"
+    "Out: you start again in a few seconds, with new lives and no score.";
+
 struct SceneryStyle {
     std::string_view name;
     float parallax = 0;
@@ -252,7 +258,8 @@ Stage Game::stage(const Level& level) {
                         {"score", HudStyle::number, index_of(Sprite::hud_score)}},
                 .music = themed(looks.music, "music", volcanic),
                 .music_volume = looks.music_volume,
-                .blend_ticks = looks.pose.blend_ticks};
+                .blend_ticks = looks.pose.blend_ticks,
+                .help = std::string{help}};
     const auto named = [](std::string_view part) {
         return AssetName{"platformer/" + std::string(part)};
     };

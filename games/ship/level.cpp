@@ -19,7 +19,11 @@ Stage Game::stage(const Level& level) {
                 .view_width = static_cast<std::uint16_t>(playfield.width),
                 .view_height = static_cast<std::uint16_t>(playfield.height),
                 .background = 0x080A1CFF,
-                .blend_ticks = level.pose.blend_ticks};
+                .blend_ticks = level.pose.blend_ticks,
+                .help =
+                    "Shoot down the waves and stay alive. The highest score wins.\n"
+                    "Tap fire to shoot. Holding fire charges a heavy shot: let go to send it.\n"
+                    "Out: you fly again in the next round, which starts when all are down."};
     for (const std::string sprite :
          {"ship", "ship_2", "ship_3", "ship_4", "charge", "shot", "charged_shot", "enemy_shot",
           "weaver", "spreader", "chaser", "explosion", "hud_health", "hud_charge", "hud_score",

@@ -11,6 +11,8 @@ namespace tickline {
 
 // The address at which this machine reaches a socket bound to `bound`.
 Address local_view_of(Address bound);
+// The same for other machines on its network, if there can be any. Of several, the likeliest.
+std::optional<Address> outside_view_of(Address bound);
 
 struct Announcement {
     Address udp;

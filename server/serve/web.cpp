@@ -84,14 +84,22 @@ public:
         const bool guessed = !url_ && !public_address && local_view_of(bound).ip != bound.ip;
         serving.api.self.web_url =
             guessed ? fmt::format("ws://:{}/play", bound.port) : url.socket();
-        serving.announcement.more.emplace_back("In a browser:", url.page());
+        const std::optional<Address> outside = outside_view_of(bound);
+        if (guessed && outside) {
+            shared_page_ = WebUrl{"http://" + to_string(*outside)}.page();
+            serving.announcement.more.emplace_back("In a browser:", shared_page_);
+            serving.announcement.more.emplace_back("On this machine:", url.page());
+        } else {
+            if (url_ || outside) shared_page_ = url.page();
+            serving.announcement.more.emplace_back("In a browser:", url.page());
+        }
         if (!bound.ip.is_loopback()) {
             serving.announcement.more_ports.push_back(fmt::format("TCP {}", bound.port));
         }
     }
 
     void start(const Serving& /*serving*/, const Recovered& /*recovered*/) override {
-        if (listener_) listener_->start();
+        if (listener_) listener_->start(shared_page_);
     }
     void detach() override {
         if (listener_) listener_->stop_accepting();
@@ -107,6 +115,7 @@ private:
     ReplayLinks replays_;
     WebOptions web_;
     std::optional<WebUrl> url_;
+    std::string shared_page_;  // Empty if no other machine can reach the page.
     std::optional<StaticFiles> files_;
     std::optional<WebListener> listener_;
 };

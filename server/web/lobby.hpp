@@ -1,13 +1,15 @@
 #pragma once
 
+#include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "server/workers/server.hpp"
 
 namespace tickline {
 
-// What the page shows before a join: the public rooms, and what a new room can be made of.
+// What the page shows before a join. Call it from any thread but a room's.
 class Lobby {
 public:
     static constexpr std::size_t max_rooms = 200;  // The fullest are listed.
@@ -17,18 +19,30 @@ public:
           needs_token_(settings.check_token != nullptr),
           makes_rooms_(settings.create_on_join) {}
 
-    // From any thread but a room's. However many ask, the rooms are asked once a second at most.
-    std::string json();
+    // JSON: the public rooms, and what a new room can be made of. However many ask, the rooms are
+    // asked once a second at most.
+    std::string listing();
+    // JSON: what someone who knows a room's name may know of it. `page` is passed on, unless empty.
+    [[nodiscard]] std::string invitation(const std::string& room, const std::string& page) const;
+    // See level_picture. Nothing if the last listing had no such level, or its game fails.
+    std::optional<std::string> picture(const std::string& level);
 
 private:
-    [[nodiscard]] std::string survey() const;
+    struct Picture {
+        std::shared_ptr<const Level> of;
+        std::optional<std::string> bytes;
+    };
+
+    void refresh();
 
     Server& server_;
     bool needs_token_;
     bool makes_rooms_;
     std::mutex mutex_;
-    std::string json_;
     Time fresh_until_{};
+    std::string listing_;
+    LevelSet levels_;
+    std::map<std::string, Picture> pictures_;
 };
 
 }  // namespace tickline

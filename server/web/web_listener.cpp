@@ -22,6 +22,19 @@ bool asks_for_replay(const HttpRequest& request) {
     return request.target.starts_with("/replays/");
 }
 
+bool is_for_lobby(const HttpRequest& request) {
+    return asks_for(request, "rooms") || asks_for(request, "invitation") ||
+           asks_for(request, "picture");
+}
+
+HttpResponse uncached(std::string body, const char* type) {
+    return {200, std::move(body), type, {{"Cache-Control", "no-store"}}};
+}
+
+channel::Budget& budget_of(const Ip& ip, std::vector<channel::Budget>& budgets) {
+    return budgets[hash_bytes(ip.source().bytes) % budgets.size()];
+}
+
 }  // namespace
 
 WebListener::WebListener(WebOptions options, StaticFiles files, Server& server,
@@ -35,10 +48,11 @@ WebListener::WebListener(WebOptions options, StaticFiles files, Server& server,
         http_.emplace(options_.address, HttpLimits{.body_bytes = 0, .connections = 256}).address();
 }
 
-void WebListener::start() {
+void WebListener::start(std::string shared_page) {
+    shared_page_ = std::move(shared_page);
     http_->start({[this](const HttpRequest& request) { return answer(request); },
                   [](const HttpRequest& request) {
-                      return asks_for(request, "rooms") || asks_for_replay(request);
+                      return is_for_lobby(request) || asks_for_replay(request);
                   }});
 }
 
@@ -53,14 +67,38 @@ HttpResponse WebListener::answer(const HttpRequest& request) {
         const Address client = client_of(request, options_.proxies).value_or(request.peer);
         return options_.replays(request, client.ip);
     }
-    if (!asks_for(request, "rooms")) {
+    if (!is_for_lobby(request)) {
         return files_.answer(request).value_or(plain_refusal(404, "There is no such page."));
     }
     try {
-        return {200, lobby_.json(), "application/json", {{"Cache-Control", "no-store"}}};
+        return answer_for_lobby(request);
     } catch (const std::exception&) {
         return plain_refusal(503, "The rooms do not answer.");
     }
+}
+
+HttpResponse WebListener::answer_for_lobby(const HttpRequest& request) {
+    if (asks_for(request, "rooms")) return uncached(lobby_.listing(), "application/json");
+    HttpTarget target{request.target};
+    if (asks_for(request, "invitation")) return invite(request, target.query["room"]);
+    std::optional<std::string> picture = lobby_.picture(target.query["level"]);
+    if (!picture) return plain_refusal(404, "There is no picture of that level.");
+    return uncached(*std::move(picture), "application/octet-stream");
+}
+
+// Paced, because its name is all that keeps an unlisted room private.
+HttpResponse WebListener::invite(const HttpRequest& request, const std::string& room) {
+    constexpr std::uint32_t per_second = 20;
+    constexpr std::int64_t burst = 80;
+    const Ip ip = client_of(request, options_.proxies).value_or(request.peer).ip;
+    if (const std::scoped_lock lock(invitations_mutex_);
+        !budget_of(ip, invitations_).take(std::chrono::steady_clock::now(), per_second, burst)) {
+        return plain_refusal(429, "Too many rooms are being looked up from your address.");
+    }
+    // Others have an address that works, and need not learn those of the server's own network.
+    const bool is_local =
+        request.peer.ip.is_loopback() && !request.headers.contains("x-forwarded-for");
+    return uncached(lobby_.invitation(room, is_local ? shared_page_ : ""), "application/json");
 }
 
 HttpResponse WebListener::upgrade(const HttpRequest& request) {
@@ -99,8 +137,8 @@ HttpResponse WebListener::upgrade(const HttpRequest& request) {
 bool WebListener::may_connect(const Ip& ip) {
     if (handshakes_.exempt_loopback && ip.is_loopback()) return true;
     const std::uint32_t rate = handshakes_.per_source_per_second;
-    return sources_[hash_bytes(ip.source().bytes) % sources_.size()].take(
-        std::chrono::steady_clock::now(), rate, 4 * std::int64_t{rate});
+    return budget_of(ip, sources_)
+        .take(std::chrono::steady_clock::now(), rate, 4 * std::int64_t{rate});
 }
 
 }  // namespace tickline

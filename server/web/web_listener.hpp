@@ -25,7 +25,8 @@ public:
     WebListener(WebOptions options, StaticFiles files, Server& server,
                 const ServerOptions& server_options);
 
-    void start();
+    // `shared_page` is the page's address for other machines, if one is known.
+    void start(std::string shared_page = {});
     // Before the server stops. The sockets that are open go on until this object ends, which has
     // to be after the server has stopped.
     void stop_accepting() { http_.reset(); }
@@ -33,12 +34,17 @@ public:
 
 private:
     HttpResponse answer(const HttpRequest& request);
+    HttpResponse answer_for_lobby(const HttpRequest& request);
+    HttpResponse invite(const HttpRequest& request, const std::string& room);
     HttpResponse upgrade(const HttpRequest& request);
     bool may_connect(const Ip& ip);
 
     WebOptions options_;
     HandshakeLimits handshakes_;
     std::vector<channel::Budget> sources_{4096};  // By a hash; addresses that collide share.
+    std::mutex invitations_mutex_;
+    std::vector<channel::Budget> invitations_{4096};  // Likewise.
+    std::string shared_page_;
     bool warned_of_proxy_ = false;
     StaticFiles files_;
     Lobby lobby_;

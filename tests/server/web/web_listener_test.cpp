@@ -19,8 +19,8 @@ wire::JoinT join_of(std::string room, std::string password = {}, std::string tok
     return join;
 }
 
-nlohmann::json lobby_of(const WebRig& rig) {
-    const std::string answer = rig.ask("/rooms");
+nlohmann::json lobby_of(const WebRig& rig, const std::string& target = "/rooms") {
+    const std::string answer = rig.ask(target);
     return nlohmann::json::parse(answer.substr(answer.find("\r\n\r\n")));
 }
 
@@ -121,9 +121,34 @@ TEST_CASE("passwords hold, and only public rooms are listed") {
     REQUIRE_FALSE(rig.server.ask_room("hidden", [](RoomService& rooms, Time now) {
         return rooms.create_room({.name = "hidden", .listed = false}, now);
     }));
-    CHECK(lobby_of(rig) == nlohmann::json::parse(R"({
+    nlohmann::json lobby = lobby_of(rig);
+    CHECK(lobby["about_levels"]["space"]["game"] == "ship");
+    lobby.erase("about_levels");
+    CHECK(lobby == nlohmann::json::parse(R"({
         "levels": ["space"], "makes_rooms": true, "needs_token": false, "rooms": [
-        {"name": "\"park\"", "level": "space", "players": 1, "max_players": 256, "spectators": 0}]})"));
+        {"name": "\"park\"", "level": "space", "players": 1, "max_players": 256, "spectators": 0,
+         "gathering": false}]})"));
+}
+
+TEST_CASE("an invitation says who is in a room, unless it is locked") {
+    const WebRig rig;
+    BrowserSocket host{rig}, guest{rig};
+    CHECK(host.join(join_of("den", "sesame")) == "welcome");
+    CHECK(guest.join(join_of("the park")) == "welcome");
+    CHECK(lobby_of(rig, "/invitation?room=The%20Park")["room"]["names"] ==
+          nlohmann::json::array({"Player 1"}));
+    CHECK(lobby_of(rig, "/invitation?room=den") ==
+          nlohmann::json::parse(R"({"room": {"name": "den", "level": "space", "locked": true}})"));
+    for (const char* closed : {"/invitation?room=attic", "/invitation?room=%FF%00"}) {
+        CHECK(lobby_of(rig, closed)["room"].is_null());
+    }
+}
+
+TEST_CASE("a level has a picture, and nothing else has") {
+    const WebRig rig;
+    CHECK_THAT(rig.ask("/picture?level=space"), ContainsSubstring("ship/nebula"));
+    CHECK_THAT(rig.ask("/picture?level=../space"), ContainsSubstring(" 404 "));
+    CHECK_THAT(rig.ask("/picture"), ContainsSubstring(" 404 "));
 }
 
 TEST_CASE("tokens hold, and a server that demands them lists no room") {
@@ -134,7 +159,9 @@ TEST_CASE("tokens hold, and a server that demands them lists no room") {
     const WebRig rig{{}, {.check_token = check}};
     CHECK(BrowserSocket{rig}.join(join_of("den")) == "This server needs a token.");
     CHECK_THAT(BrowserSocket{rig}.join(join_of("den", "", "bad")), ContainsSubstring("not valid"));
-    CHECK(BrowserSocket{rig}.join(join_of("den", "", "good")) == "welcome");
+    BrowserSocket invited{rig};
+    CHECK(invited.join(join_of("den", "", "good")) == "welcome");
+    CHECK(lobby_of(rig, "/invitation?room=den")["room"].is_null());
     CHECK(lobby_of(rig)["rooms"].empty());
 }
 

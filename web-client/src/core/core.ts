@@ -36,13 +36,16 @@ interface Exports {
     client_update(now: number): void;
     client_hold(buttons: number, ...axes: number[]): void;
     client_watch(slot: number): void;
+    client_request(): void;
     client_leave(now: number): void;
     client_state(): number;
     client_welcomes(): number;
     client_predicting(): number;
+    client_gathering(): number;
+    client_starts_in(): number;
     client_read_ending(): void;
     client_read_welcome(): void;
-    client_read_roster(): void;
+    client_read_room(): void;
     client_read_frame(now: number): void;
     client_read_stats(): void;
 }
@@ -59,7 +62,7 @@ function fallbackFor({ module, name }: WebAssembly.ModuleImportDescriptor): () =
 
 export class Core {
     private exports!: Exports;
-    private reply: Uint8Array | undefined;
+    private readonly replies: Uint8Array[] = [];
     private readonly view: View = (address, size) => new Uint8Array(this.exports.memory.buffer, address, Number(size));
 
     private constructor() {}
@@ -89,6 +92,12 @@ export class Core {
         this.exports.client_watch(slot);
     }
 
+    // A Command, a Chat or a PartyRequest.
+    request(message: Uint8Array): void {
+        this.give(message);
+        this.exports.client_request();
+    }
+
     leave(now: number): void {
         this.exports.client_leave(now);
     }
@@ -105,6 +114,15 @@ export class Core {
         return this.exports.client_predicting() !== 0;
     }
 
+    get gathering(): boolean {
+        return this.exports.client_gathering() !== 0;
+    }
+
+    // In seconds, as of the last frame.
+    get startsIn(): number {
+        return this.exports.client_starts_in();
+    }
+
     ending(): wire.CloseT {
         this.exports.client_read_ending();
         return this.takeMessage() as wire.CloseT;
@@ -115,9 +133,9 @@ export class Core {
         return this.takeMessage() as wire.WelcomeT;
     }
 
-    changedRoster(): wire.RosterT | undefined {
-        this.exports.client_read_roster();
-        return this.takeMessage() as wire.RosterT | undefined;
+    roomChanges(): wire.MessageBody[] {
+        this.exports.client_read_room();
+        return this.replies.splice(0).map(wire.decodeMessage);
     }
 
     frame(now: number): Frame | undefined {
@@ -128,7 +146,7 @@ export class Core {
 
     stats(): Stats {
         this.exports.client_read_stats();
-        const [roundTripMs = 0, lateInputs = 0, bytesIn = 0, bytesOut = 0, corrections = 0] = new Float64Array(this.takeReply()!.buffer);
+        const [roundTripMs = 0, lateInputs = 0, bytesIn = 0, bytesOut = 0, corrections = 0] = new Float64Array(this.replies.pop()!.buffer);
         return { roundTripMs, lateInputs, bytesIn, bytesOut, corrections };
     }
 
@@ -136,14 +154,8 @@ export class Core {
         this.view(this.exports.client_buffer(bytes.length), bytes.length).set(bytes);
     }
 
-    private takeReply(): Uint8Array | undefined {
-        const { reply } = this;
-        this.reply = undefined;
-        return reply;
-    }
-
     private takeMessage(): wire.MessageBody | undefined {
-        const reply = this.takeReply();
+        const reply = this.replies.pop();
         return reply && wire.decodeMessage(reply);
     }
 
@@ -155,7 +167,7 @@ export class Core {
                 page_send: (bytes: number, size: number) => network.send(this.view(bytes, size)),
                 page_redirect: (url: number, urlSize: number, server: number, size: number) =>
                     network.redirect(text(url, urlSize), text(server, size)),
-                page_reply: (bytes: number, size: number) => void (this.reply = this.view(bytes, size).slice()),
+                page_reply: (bytes: number, size: number) => void this.replies.push(this.view(bytes, size).slice()),
             },
             wasi_snapshot_preview1: {
                 environ_sizes_get: (count: number, size: number) => {

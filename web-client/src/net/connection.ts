@@ -3,13 +3,21 @@
 
 import { Core, type Input, type Network, State, type Stats } from "../core/core";
 import { fetchModule, type ModuleIndex } from "../core/modules";
+import { intentToEnter } from "../page/names";
 import { type Frame, none } from "../scene";
 import * as wire from "../wire";
 import { pageAfterMove } from "./redirect";
+import { RoomState } from "./room_state";
 import { Socket, type SocketObserver } from "./socket";
 
 const updateMs = 4;
 const moduleRetryMs = 1000;
+
+export interface Problem {
+    text: string;
+    reason?: wire.CloseReason;
+    field?: string; // The one of the join that is at fault.
+}
 
 export interface ConnectionObserver {
     readInput(): Input;
@@ -17,7 +25,7 @@ export interface ConnectionObserver {
     onWelcome(welcome: wire.WelcomeT, unpredicted: string): void;
     // Only that page, loaded afresh, can go on with the join.
     onOtherPageNeeded(page: URL): void;
-    onClosed(why: string, reason?: wire.CloseReason): void;
+    onClosed(problem: Problem): void;
 }
 
 // That of the files that this page was made of: the first that a server has named.
@@ -28,7 +36,7 @@ export function noteRelease(index: ModuleIndex): void {
 }
 
 export class Connection implements SocketObserver, Network {
-    readonly roster = new Map<number, wire.MemberT>();
+    readonly room = new RoomState();
     waitingFor = "Connecting…"; // Empty while the player is in the room.
     private readonly socket: Socket;
     private readonly timer = setInterval(() => this.update(), updateMs);
@@ -58,10 +66,11 @@ export class Connection implements SocketObserver, Network {
     frame(): Frame | undefined {
         this.update();
         return this.withCore((core) => {
-            const members = core.changedRoster()?.members;
-            if (members) this.roster.clear();
-            for (const member of members ?? []) this.roster.set(member.slot, member);
-            return core.frame(performance.now());
+            const frame = core.frame(performance.now());
+            for (const change of core.roomChanges()) this.room.apply(change);
+            this.room.gathering = core.gathering;
+            this.room.startsIn = core.startsIn;
+            return frame;
         });
     }
 
@@ -72,6 +81,18 @@ export class Connection implements SocketObserver, Network {
     watch(slot: number): void {
         this.watched = slot;
         this.withCore((core) => core.watch(slot));
+    }
+
+    command(text: string): void {
+        this.request(wire.Body.Command, new wire.CommandT(0, text));
+    }
+
+    chat(text: string, toTeam: boolean): void {
+        this.request(wire.Body.Chat, new wire.ChatT(text, toTeam));
+    }
+
+    ask(action: wire.PartyAction, name = ""): void {
+        this.request(wire.Body.PartyRequest, new wire.PartyRequestT(action, name));
     }
 
     leave(): void {
@@ -118,6 +139,10 @@ export class Connection implements SocketObserver, Network {
         this.socket.reopen(page);
     }
 
+    private request(type: wire.Body, body: wire.MessageBody): void {
+        this.withCore((core) => core.request(wire.encodeMessage(type, body)));
+    }
+
     private update(): void {
         if (this.stopped) return;
         const now = (this.updatedAt = performance.now());
@@ -131,7 +156,7 @@ export class Connection implements SocketObserver, Network {
         });
         if (this.stopped) return;
         const why = wire.textOf(news?.ending?.text);
-        if (news?.state === State.closed) return this.close(why, news.ending?.reason);
+        if (news?.state === State.closed) return this.close(why, { reason: news.ending?.reason, field: wire.textOf(news.ending?.field) });
         if (news?.welcome) this.onWelcome(news.welcome, news.predicting);
 
         const action = this.join.ticket.length > 0 ? "Reconnecting…" : "Connecting…";
@@ -143,6 +168,10 @@ export class Connection implements SocketObserver, Network {
     private onWelcome(welcome: wire.WelcomeT, predicting: boolean): void {
         this.join.room = welcome.room;
         this.join.ticket = welcome.ticket;
+        if (welcome.slot !== none) this.join.role = wire.Role.player;
+        // From now on the wish is for this very room, and not for a new one of its name.
+        Object.assign(this.join, { intent: intentToEnter(wire.textOf(welcome.room)), level: "", settings: "", gather: false });
+        this.room.onWelcome(welcome);
         const cause = this.gameFailed ? "the game's module has failed" : "the server has no module for these rules";
         this.observer.onWelcome(welcome, predicting || welcome.slot === none ? "" : `Not predicting: ${cause}.`);
     }
@@ -184,8 +213,8 @@ export class Connection implements SocketObserver, Network {
         this.socket.reopen();
     }
 
-    private close(why: string, reason?: wire.CloseReason): void {
+    private close(text: string, blame: Omit<Problem, "text"> = {}): void {
         this.stop();
-        this.observer.onClosed(why, reason);
+        this.observer.onClosed({ text, ...blame });
     }
 }

@@ -1,4 +1,4 @@
-const loopback = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+export const loopback = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 // The page of the server that a redirect names, if it has one. `current` is the page of its sender.
 export function pageAfterMove(webUrl: string, udpAddress: string, current: URL): URL | undefined {

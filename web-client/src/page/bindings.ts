@@ -12,7 +12,7 @@ export function steers({ buttons, axes }: InputLayoutT): boolean {
     return buttons.some((it) => directions.includes(it)) || axes.some((it) => sticks.includes(it.source));
 }
 
-function aims({ axes }: InputLayoutT): boolean {
+export function points({ axes }: InputLayoutT): boolean {
     return axes.some((axis) => axis.source <= AxisSource.pointer_y);
 }
 
@@ -34,7 +34,7 @@ export function bindingsFor(layout: InputLayoutT): Bindings {
         ...[..."QRF"].map((letter) => [`Key${letter}`]),
         ...[..."12345678"].map((digit) => [`Digit${digit}`]),
     ];
-    if (aims(layout)) {
+    if (points(layout)) {
         spare[0]!.push("Mouse0");
         spare[1]!.push("Mouse2");
     }
@@ -44,16 +44,27 @@ export function bindingsFor(layout: InputLayoutT): Bindings {
     return bindings;
 }
 
-// The hint line for a game's controls.
-export function describe(layout: InputLayoutT): string {
-    const nameOf = (controls: string[]): string | undefined => {
+// Whether it takes one thumb to move and another to aim.
+export function twinSticks(layout: InputLayoutT): boolean {
+    return steers(layout) && (points(layout) || layout.axes.filter((axis) => axis.source === AxisSource.stick_x).length > 1);
+}
+
+// The button that the aiming stick holds when it is pushed far.
+export function trigger(layout: InputLayoutT): string | undefined {
+    return twinSticks(layout) ? layout.buttons.find((button) => ["fire", "shoot"].includes(button)) : undefined;
+}
+
+// Each control of a game, and what it does. `labels` renames buttons.
+export function describe(layout: InputLayoutT, labels = new Map<string, string>()): [string, string][] {
+    const nameOf = (controls: string[]): string => {
         if (controls.includes("Mouse0")) return "Left click";
-        return controls.includes("Mouse2") ? "Right click" : controls[0]?.replace(/^Key|^Digit|Left$/, "");
+        return controls.includes("Mouse2") ? "Right click" : (controls[0] ?? "").replace(/^Key|^Digit|Left$/, "");
     };
-    const actions = [...bindingsFor(layout)].filter(([action]) => !directions.includes(action));
-    return [
-        ...(steers(layout) ? ["Arrows move"] : []),
-        ...(aims(layout) ? ["Mouse aims"] : []),
-        ...actions.map(([action, controls]) => `${nameOf(controls)} ${action}`),
-    ].join("  ·  ");
+    const described: [string, string][] = [];
+    if (steers(layout)) described.push([points(layout) ? "WASD" : "Arrows", "move"]);
+    if (points(layout)) described.push(["Mouse", "aim"]);
+    for (const [action, controls] of bindingsFor(layout)) {
+        if (!directions.includes(action)) described.push([nameOf(controls), labels.get(action) ?? action]);
+    }
+    return described;
 }

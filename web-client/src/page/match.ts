@@ -1,80 +1,95 @@
 // The page while it is in a room: controls in, picture and sound out.
 
 import type { Input } from "../core/core";
-import { Connection, type ConnectionObserver } from "../net/connection";
-import { none, type Scene } from "../scene";
+import { Connection, type ConnectionObserver, type Problem } from "../net/connection";
+import { entityOfPlayer, type Frame, place, type Scene } from "../scene";
 import { ArtStore } from "../view/art";
-import { byId, setText } from "../view/dom";
+import { byId, setHidden, setText } from "../view/dom";
 import { NetGraph } from "../view/net_graph";
 import { Overlay } from "../view/overlay";
+import { showResults } from "../view/results";
 import { Speaker } from "../view/speaker";
+import { Widgets } from "../view/widgets";
 import { WorldPainter } from "../view/world";
-import { type CloseReason, InputLayoutT, type JoinT, StageT, textOf, type WelcomeT } from "../wire";
+import { CloseReason, InputLayoutT, type JoinT, Phase, StageT, textOf, type WelcomeT } from "../wire";
 import { Controls } from "./controls";
+import { fillHelp, hintFor, readHelp } from "./help";
+import { type PanelActions, Panels } from "./panels";
+import { claimSeat, forgetSeat, keepSeat } from "./seats";
 import { handover, invitation, recall, remember, writeJoin } from "./visit";
 
-const helpMs = 5000;
+const titleMs = 4000;
 const artRetryMs = 1000;
 const maxCanvasHeight = 1440;
+const leaders = { touch: 4, desktop: 10 };
+const upright = matchMedia("(orientation: portrait)");
 
 export interface Ending {
     page: URL; // Of the server that the room was last on.
-    why: string; // Empty if the player has left.
-    reason?: CloseReason;
+    problem?: Problem; // None if the player has left.
+    wasIn: boolean;
 }
 
-export class Match implements ConnectionObserver {
+export class Match implements ConnectionObserver, PanelActions {
     private readonly life = new AbortController();
-    private readonly controls = new Controls(this.life.signal);
+    private readonly controls = new Controls(() => this.panels.topmost() !== undefined, this.life.signal);
     private readonly speaker = new Speaker(this.life.signal);
     private readonly art = new ArtStore();
     private readonly canvas = byId<HTMLCanvasElement>("world");
-    private readonly connection: Connection;
     private readonly netGraph = new NetGraph();
+    private readonly connection: Connection;
+    private readonly panels: Panels;
+    private readonly widgets: Widgets;
     private welcome: WelcomeT | undefined;
     private predicting = false;
     private artProblem = "";
     private shown: { welcome: WelcomeT; world: WorldPainter; overlay: Overlay; scene?: Scene } | undefined;
-    private helpUntil = 0;
+    private advice = { keys: "", goal: "", whenOut: "" };
+    private titleUntil = 0;
+    private phase = Phase.playing;
 
+    // When `visit` ends, the player leaves and `onEnd` is not called.
     constructor(
         page: URL,
         join: JoinT,
+        private readonly visit: AbortSignal,
         private readonly onEnd: (ending: Ending) => void,
     ) {
-        this.connection = new Connection(page, join, this);
         const { signal } = this.life;
-        addEventListener("keydown", (event) => this.onKey(event), { signal });
-        addEventListener("resize", () => this.fitCanvas(), { signal });
-        byId("leave").onclick = () => this.leave();
-        byId("sound").onclick = () => this.mute(byId("sound").ariaPressed === "true");
-        byId("net").onclick = () => (byId("net").ariaPressed = String(!byId("net-graph").toggleAttribute("hidden")));
-        this.canvas.onclick = () => this.watchNext(1);
-        this.mute(recall("localStorage", "muted") === "true");
-        byId("view").hidden = true;
-        byId("play").hidden = false;
-        setText(byId("unpredicted"), "");
+        this.connection = new Connection(page, join, this);
+        this.panels = new Panels(this.connection, this, signal);
+        this.widgets = new Widgets((command) => this.connection.command(command));
+        visit.addEventListener("abort", () => this.leave(), { signal });
+        this.holdSeat(join, signal);
+        this.open(signal);
         requestAnimationFrame(() => this.draw());
     }
 
     readInput(): Input {
-        const { camera = { x: 0, y: 0 }, stage = new StageT() } = this.shown?.world ?? {};
-        return this.controls.read(({ x, y }) => ({
-            x: camera.x + x * stage.viewWidth,
-            y: camera.y + y * stage.viewHeight,
-        }));
+        const { world, scene } = this.shown ?? {};
+        const own = scene && entityOfPlayer(scene, this.connection.room.slot);
+        return this.controls.read({
+            camera: world?.camera ?? { x: 0, y: 0 },
+            size: { x: world?.stage.viewWidth ?? 0, y: world?.stage.viewHeight ?? 0 },
+            own: own && place(own, scene),
+        });
     }
 
     onWelcome(welcome: WelcomeT, unpredicted: string): void {
+        const { join, room } = this.connection;
         this.welcome = welcome;
-        this.predicting = unpredicted === "" && !this.spectating;
+        this.predicting = unpredicted === "" && !room.spectating;
         setText(byId("unpredicted"), unpredicted);
-        const { join } = this.connection;
         remember("sessionStorage", "join", writeJoin(join));
-        history.replaceState(null, "", invitation(join));
-        document.title = `${textOf(join.room)} · Tickline`;
-        byId("touch").hidden = this.spectating;
-        this.controls.setLayout(welcome.input ?? new InputLayoutT());
+        keepSeat(join);
+        history.replaceState(history.state, "", invitation(join));
+        document.title = `${room.name} · Tickline`;
+
+        const [stage, layout] = [welcome.stage ?? new StageT(), welcome.input ?? new InputLayoutT()];
+        const help = readHelp(textOf(stage.help), layout.buttons);
+        this.advice = { keys: hintFor(layout, help), goal: help.lines[0] ?? textOf(stage.description), whenOut: help.whenOut };
+        this.controls.setLayout(layout, help.labels);
+        fillHelp(stage, layout, help);
         void this.stage(welcome);
     }
 
@@ -85,39 +100,76 @@ export class Match implements ConnectionObserver {
         this.connection.stop();
         remember("sessionStorage", "join", here ? writeJoin(join) : "");
         if (!here) return location.replace(new URL(handover(join), page));
-        history.replaceState(null, "", invitation(join));
         location.reload();
     }
 
-    onClosed(why: string, reason?: CloseReason): void {
+    onClosed(problem?: Problem): void {
+        const { join, page } = this.connection;
+        const wasIn = this.welcome !== undefined;
         this.life.abort();
         this.welcome = undefined;
         remember("sessionStorage", "join", "");
+        // Without a word from the server, or with these, the seat is still there.
+        const held = problem ? [undefined, CloseReason.replaced, CloseReason.server_full].includes(problem.reason) : this.connection.waitingFor !== "";
+        if (!held) forgetSeat(join);
         byId("play").hidden = true;
-        document.title = "Tickline";
-        this.onEnd({ page: this.connection.page, why, reason });
+        if (!this.visit.aborted) this.onEnd({ page, problem, wasIn });
     }
 
-    private get spectating(): boolean {
-        return this.welcome?.slot === none;
-    }
-
-    private leave(): void {
+    leave(): void {
         this.connection.leave();
-        this.onClosed("");
+        this.onClosed();
+    }
+
+    watchNext(step: number): void {
+        if (!this.connection.room.spectating || !this.shown?.scene) return;
+        const { players, watched } = this.shown.scene;
+        const next = players.at((players.findIndex((player) => player.slot === watched) + step) % players.length);
+        if (next) this.connection.watch(next.slot);
+    }
+
+    onSpareKey(code: string): void {
+        if (code === "ArrowLeft" || code === "KeyA") this.watchNext(-1);
+        if (code === "ArrowRight" || code === "KeyD") this.watchNext(1);
+        if (/^Digit[1-9]$/.test(code) && !this.controls.isBound(code)) this.widgets.press(Number(code.at(-1)));
+    }
+
+    private holdSeat(join: JoinT, signal: AbortSignal): void {
+        remember("sessionStorage", "join", writeJoin(join));
+        document.addEventListener("visibilitychange", () => this.welcome && keepSeat(join), { signal });
+        claimSeat(join, () => {
+            this.connection.stop();
+            this.onClosed({ text: "You are playing in another tab now.", reason: CloseReason.replaced });
+        }, signal);
+    }
+
+    private open(signal: AbortSignal): void {
+        const play = byId("play");
+        if (matchMedia("(pointer: coarse)").matches) play.classList.add("touch");
+        addEventListener("pointerup", ({ pointerType }) => pointerType === "touch" && play.classList.add("touch"), { signal });
+        const resizes = new ResizeObserver(() => this.fitCanvas());
+        resizes.observe(byId("arena"));
+        signal.addEventListener("abort", () => resizes.disconnect());
+        byId("sound").onclick = () => this.mute(byId("sound").ariaPressed === "true");
+        byId("net").onclick = () => (byId("net").ariaPressed = String(!byId("net-graph").toggleAttribute("hidden")));
+        this.canvas.onclick = () => this.watchNext(1);
+        this.mute(recall("localStorage", "muted") === "true");
+        for (const id of ["view", "standings", "results", "gathering"]) setHidden(id, true);
+        for (const id of ["unpredicted", "footer"]) setText(byId(id), "");
+        play.hidden = false;
     }
 
     // The last picture stays up until the new stage's art is here.
     private async stage(welcome: WelcomeT): Promise<void> {
         const stage = welcome.stage ?? new StageT();
-        const { page } = this.connection;
+        const { page, room } = this.connection;
         try {
             const art = await this.art.load(page, stage);
             if (welcome !== this.welcome) return;
-            if (stage.title !== this.shown?.world.stage.title) this.helpUntil = performance.now() + helpMs;
+            if (stage.title !== this.shown?.world.stage.title) this.titleUntil = performance.now() + titleMs;
             const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
             const world = new WorldPainter(this.canvas, stage, art, reducedMotion);
-            this.shown = { welcome, world, overlay: new Overlay(world, this.connection.roster) };
+            this.shown = { welcome, world, overlay: new Overlay(world, room.roster) };
             this.artProblem = "";
             this.fitCanvas();
             void this.speaker.setStage(page, stage, art.manifest);
@@ -132,49 +184,48 @@ export class Match implements ConnectionObserver {
         if (!this.shown) return;
         const { viewWidth, viewHeight } = this.shown.world.stage;
         const view = byId("view");
-        view.style.setProperty("--aspect", String(viewWidth / viewHeight));
+        byId("play").style.setProperty("--aspect", String(viewWidth / viewHeight));
         view.hidden = false;
-        const height = Math.min(Math.round(view.clientHeight * devicePixelRatio), maxCanvasHeight);
-        const width = Math.round((height * viewWidth) / viewHeight);
+        const height = Math.max(1, Math.min(Math.round(view.clientHeight * devicePixelRatio), maxCanvasHeight));
+        const width = Math.max(1, Math.round((height * viewWidth) / viewHeight));
         if (height !== this.canvas.height || width !== this.canvas.width) Object.assign(this.canvas, { width, height });
     }
 
     private draw(): void {
+        const frame = this.connection.frame();
         if (this.life.signal.aborted) return;
         requestAnimationFrame(() => this.draw());
         const now = performance.now();
-        const frame = this.connection.frame();
         const stats = this.connection.stats();
         if (stats) this.netGraph.record(stats, this.predicting, now);
         setText(byId("notice"), this.connection.waitingFor || this.artProblem || (this.shown ? "" : "Loading…"));
-        if (!this.shown || this.shown.welcome !== this.welcome || !frame) return;
+        if (frame) this.drawFrame(frame, now);
+        this.panels.update(this.welcome?.stage ?? undefined);
+    }
+
+    private drawFrame({ scene, cues }: Frame, now: number): void {
+        if (!this.shown || this.shown.welcome !== this.welcome) return;
         const { world, overlay } = this.shown;
-        const { spectating } = this;
-        this.shown.scene = frame.scene;
-        world.paint(frame.scene, now);
-        const help = spectating ? "Left and right change the player" : this.controls.hint;
-        overlay.update(frame.scene, {
-            spectating,
+        const { room, page } = this.connection;
+        const touch = byId("play").classList.contains("touch");
+        const hint = touch ? this.advice.goal : this.advice.keys;
+        if (this.phase === Phase.results && scene.phase !== Phase.results) room.results = undefined;
+        this.phase = scene.phase;
+        this.shown.scene = scene;
+
+        world.paint(scene, now);
+        overlay.update(scene, {
+            spectating: room.spectating,
             allPlayers: this.controls.isHeld("Tab"),
-            help: now < this.helpUntil || this.controls.isHeld("F1") ? help : "",
+            help: now < this.titleUntil && !room.spectating && !room.gathering ? hint : "",
+            hint,
+            whenOut: this.advice.whenOut,
+            leaders: touch ? leaders.touch : leaders.desktop,
         });
-        for (const cue of frame.cues) this.speaker.play(cue, frame.scene);
-    }
-
-    private onKey({ code, repeat }: KeyboardEvent): void {
-        if (repeat) return;
-        if (code === "Escape") this.leave();
-        if (code === "F3") byId("net").click();
-        if (code === "KeyM") byId("sound").click();
-        if (code === "ArrowLeft" || code === "KeyA") this.watchNext(-1);
-        if (code === "ArrowRight" || code === "KeyD") this.watchNext(1);
-    }
-
-    private watchNext(step: number): void {
-        if (!this.spectating || !this.shown?.scene) return;
-        const { players, watched } = this.shown.scene;
-        const next = players.at((players.findIndex((player) => player.slot === watched) + step) % players.length);
-        if (next) this.connection.watch(next.slot);
+        setHidden("standings", room.gathering);
+        this.widgets.update(room.widgets, scene, world, touch && upright.matches);
+        showResults(scene, room, page);
+        for (const cue of cues) this.speaker.play(cue, scene);
     }
 
     private mute(muted: boolean): void {

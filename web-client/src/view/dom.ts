@@ -19,12 +19,27 @@ export function setText(target: HTMLElement, text: string): void {
     if (target.textContent !== text) target.textContent = text;
 }
 
+export function setHidden(id: string, hidden: boolean): void {
+    if (byId(id).hidden !== hidden) byId(id).hidden = hidden;
+}
+
+// `spoken` is its name for a screen reader, which also tells it from the others of a list.
+export function button(label: string, spoken: string, onClick: () => void): HTMLButtonElement {
+    const made = element("button", "", label);
+    made.type = "button";
+    made.setAttribute("aria-label", spoken);
+    made.onclick = onClick;
+    return made;
+}
+
 const shownModels = new WeakMap<HTMLElement, string>();
 
-// Rebuilds `target` only when `model` differs from what it shows.
+// Rebuilds `target` only when `model` differs from what it shows. The focus stays with its data-key.
 export function show<Model>(target: HTMLElement, model: Model, build: (model: Model) => Node[]): void {
     const key = JSON.stringify(model);
     if (shownModels.get(target) === key) return;
     shownModels.set(target, key);
+    const focused = target.querySelector<HTMLElement>(":focus")?.dataset["key"];
     target.replaceChildren(...build(model));
+    if (focused !== undefined) target.querySelector<HTMLElement>(`[data-key="${CSS.escape(focused)}"]`)?.focus();
 }

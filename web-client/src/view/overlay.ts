@@ -1,145 +1,106 @@
-// What lies over the picture: names, the HUD, standings and headlines.
+// What a scene says in words and icons: names, the HUD, standings, a headline and a footer.
 
-import { Flag, none, place, type Scene } from "../scene";
+import { none, type Scene } from "../scene";
 import { HudStyle, type MemberT, Phase, PlayerStatus, textOf } from "../wire";
 import { cssColour, type Sprite } from "./art";
 import { byId, element, setText, show } from "./dom";
+import { NameLabels } from "./name_labels";
+import { colourOf, nameOf, standingRow, standingsOf } from "./standings";
 import type { WorldPainter } from "./world";
 
 const maxIcons = 20;
-const maxLeaders = 6;
-const palette = [
-    0xff5a5aff, 0x4fb4ffff, 0xffd23fff, 0x5fe07aff, 0xc77dffff, 0xff9a3cff, 0x3fe6d8ff, 0xff8ad0ff, 0xb8f04aff,
-    0x7f8cffff, 0xf2f2f2ff, 0xd9a066ff, 0x2fbf9aff, 0xff4f9aff, 0xa8dcffff, 0xffc2a0ff,
-];
 
-function playerColour(slot: number): number {
-    return palette[slot % palette.length]!;
-}
-
-function icon(sprite: Sprite, frame: number, slot: number): HTMLElement {
+function icon(sprite: Sprite, frame: number, colour: number): HTMLElement {
     const canvas = Object.assign(element("canvas", "icon"), { width: sprite.width, height: sprite.height });
     const [x, y] = sprite.cell(frame, 0);
-    canvas.getContext("2d")!.drawImage(sprite.tinted(sprite.mask ? playerColour(slot) : 0xffffffff), -x, -y);
+    canvas.getContext("2d")!.drawImage(sprite.tinted(sprite.mask ? colour : 0xffffffff), -x, -y);
     return canvas;
+}
+
+function statusOfWatched({ players, watched }: Scene): PlayerStatus | undefined {
+    return players.find((player) => player.slot === watched)?.status;
 }
 
 export interface Extras {
     spectating: boolean;
     allPlayers: boolean;
     help: string; // While there is any, the level's title shows too.
+    hint?: string; // For a footer that has nothing else to say.
+    whenOut?: string; // What comes next for a player who is out.
+    leaders?: number; // How many are listed, unless all are.
 }
 
 export class Overlay {
-    private readonly labels = new Map<number, HTMLElement>();
+    private readonly names: NameLabels;
 
     constructor(
         private readonly world: WorldPainter,
         private readonly roster: Map<number, MemberT>,
     ) {
-        byId("names").replaceChildren();
+        this.names = new NameLabels(world, roster);
     }
 
     update(scene: Scene, extras: Extras): void {
-        this.placeNames(scene);
+        this.names.update(scene);
         this.showHud(scene);
-        this.showStandings(scene, extras.allPlayers || scene.phase === Phase.results);
+        this.showStandings(scene, extras);
         setText(byId("headline"), this.headline(scene, extras));
         setText(byId("footer"), this.footer(scene, extras));
     }
 
-    private nameOf(slot: number): string {
-        return textOf(this.roster.get(slot)?.name) || `Player ${slot + 1}`;
-    }
-
-    private placeNames(scene: Scene): void {
-        const { camera, stage } = this.world;
-        const unused = new Set(this.labels.keys());
-        for (const { slot, entity: id } of scene.players) {
-            const entity = scene.entities.get(id);
-            if (!entity || !(entity.flags & Flag.shown)) continue;
-            const at = place(entity, scene);
-            const sprite = this.world.sprite(entity.sprite);
-            const top = at.y - (sprite.height / 2 - sprite.headroom) * at.scale;
-            const label = this.labels.get(slot) ?? byId("names").appendChild(element("span", "name"));
-            this.labels.set(slot, label);
-            unused.delete(slot);
-            setText(label, this.nameOf(slot));
-            label.classList.toggle("watched", slot === scene.watched);
-            label.style.color = slot === scene.watched ? "" : cssColour(playerColour(slot));
-            const [x, y] = [(at.x - camera.x) / stage.viewWidth, (top - camera.y) / stage.viewHeight];
-            label.style.translate = `${100 * x}cqw ${100 * y}cqh`;
-        }
-        for (const slot of unused) {
-            this.labels.get(slot)?.remove();
-            this.labels.delete(slot);
-        }
-    }
-
     private showHud({ hud, watched }: Scene): void {
         const fields = watched === none ? [] : this.world.stage.hud.slice(0, hud.length);
-        show(byId("hud"), { fields, hud, watched }, () =>
+        const colour = colourOf(watched, this.roster.get(watched));
+        show(byId("hud"), { fields, hud, colour }, () =>
             fields.map(({ sprite: index, style, max, name }, field) => {
                 const [sprite, value] = [this.world.sprite(index), hud[field]!];
                 const shown = element("span", "field");
+                shown.setAttribute("role", "img");
                 shown.setAttribute("aria-label", `${textOf(name)}: ${value}`);
                 if (style === HudStyle.icons) {
-                    for (let n = 0; n < Math.min(max, maxIcons); ++n) shown.append(icon(sprite, n < value ? 0 : 1, watched));
+                    for (let n = 0; n < Math.min(max, maxIcons); ++n) shown.append(icon(sprite, n < value ? 0 : 1, colour));
                 } else if (style === HudStyle.bar) {
                     const bar = Object.assign(element("progress", ""), { max: Math.max(max, 1), value });
-                    bar.style.color = cssColour(playerColour(watched));
-                    shown.append(icon(sprite, 0, watched), bar);
+                    bar.style.color = cssColour(colour);
+                    shown.append(icon(sprite, 0, colour), bar);
                 } else {
-                    shown.append(icon(sprite, 0, watched), String(value));
+                    shown.append(icon(sprite, 0, colour), String(value));
                 }
                 return shown;
             }),
         );
     }
 
-    private showStandings({ players, watched, phase }: Scene, all: boolean): void {
-        const finished = (status: PlayerStatus): number => Number(status === PlayerStatus.finished);
-        let rows = [...players]
-            .sort((a, b) => finished(b.status) - finished(a.status) || b.score - a.score)
-            .map(({ slot, score, status }, index) => {
-                const away = status === PlayerStatus.out || this.roster.get(slot)?.connected === false;
-                return { rank: index + 1, slot, score, status, away, name: this.nameOf(slot) };
-            });
-        if (!all) {
-            const own = rows.slice(maxLeaders).filter((row) => row.slot === watched);
-            rows = rows.slice(0, maxLeaders - own.length).concat(own);
+    private showStandings(scene: Scene, { allPlayers, leaders = 6 }: Extras): void {
+        const { watched, players } = scene;
+        let rows = standingsOf(scene, this.roster);
+        if (!allPlayers) {
+            const own = rows.slice(leaders).filter((row) => row.slot === watched);
+            rows = rows.slice(0, leaders - own.length).concat(own);
         }
-        const title = !all ? "" : phase === Phase.results ? "Results" : `Players: ${players.length}`;
         const more = players.length - rows.length;
-        byId("standings").classList.toggle("all", all);
-        show(byId("standings"), { rows, title, more, watched }, () => [
-            ...(title ? [element("h2", "", title)] : []),
-            ...rows.map(({ rank, slot, score, status, away, name }) => {
-                const label = element("span", "who", name);
-                label.style.color = cssColour(playerColour(slot));
-                const row = element("div", "row", element("span", "rank", String(rank)), label, String(score));
-                row.classList.toggle("watched", slot === watched);
-                row.classList.toggle("finished", status === PlayerStatus.finished);
-                row.classList.toggle("away", away);
-                return row;
-            }),
+        byId("standings").classList.toggle("all", allPlayers);
+        show(byId("standings"), { rows, more, watched }, () => [
+            ...rows.map((row) => standingRow(row, watched)),
             ...(more > 0 ? [element("div", "more", `and ${more} more`)] : []),
         ]);
     }
 
-    private headline({ phase, secondsLeft, players, watched }: Scene, { spectating, help }: Extras): string {
-        const status = players.find((player) => player.slot === watched)?.status;
-        if (phase === Phase.results) return "";
-        if (phase === Phase.countdown) {
-            return `${status === PlayerStatus.finished ? "Finished! " : ""}Round ends in ${secondsLeft}`;
+    private headline(scene: Scene, { spectating, help }: Extras): string {
+        const status = statusOfWatched(scene);
+        if (scene.phase === Phase.results) return "";
+        if (scene.phase === Phase.countdown) {
+            return `${status === PlayerStatus.finished ? "Finished! " : ""}Round ends in ${scene.secondsLeft}`;
         }
-        if (status === PlayerStatus.out && !spectating) return "Game over";
+        if (status === PlayerStatus.out && !spectating) return "You are out";
         return help ? textOf(this.world.stage.title) : "";
     }
 
-    private footer({ phase, secondsLeft, watched }: Scene, { spectating, help }: Extras): string {
+    private footer(scene: Scene, { spectating, help, hint = "", whenOut }: Extras): string {
+        const { phase, secondsLeft, watched } = scene;
         if (phase === Phase.results) return `Next round in ${secondsLeft}`;
-        if (help || !spectating) return help;
-        return watched === none ? "Waiting for players" : `Watching ${this.nameOf(watched)}`;
+        if (spectating) return help || (watched === none ? "Waiting for players" : `Watching ${nameOf(watched, this.roster)}`);
+        if (statusOfWatched(scene) === PlayerStatus.out) return whenOut || "You keep your seat until the game brings you back.";
+        return help || hint;
     }
 }

@@ -26,7 +26,9 @@ export class Speaker {
     constructor(private readonly signal: AbortSignal) {
         this.master.connect(this.audio.destination);
         // A browser stays silent until the player has touched the page.
-        for (const type of ["keydown", "pointerup"]) addEventListener(type, () => void this.audio.resume(), { signal });
+        // It refuses if that touch ends the match, or if there is no device.
+        const wake = (): void => void this.audio.resume().catch(() => undefined);
+        for (const type of ["keydown", "pointerup"]) addEventListener(type, wake, { signal });
         signal.addEventListener("abort", () => void this.audio.close());
     }
 
