@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { networkInterfaces } from "node:os";
 import { eventually, tickline } from "./programs";
 import type { Server } from "./rig";
 import { isSeenWalking, scenario, secret, seesWalking } from "./scenario";
@@ -11,7 +12,7 @@ export async function joining(): Promise<void> {
         const walker = rig.walker(server, markup);
         const tab = await rig.open(server.page);
         await tab.fill("#name-field", "Ada");
-        await tab.shows(".room", "1 of 256 playing");
+        await tab.shows(".room", "1 playing");
         await tab.click(".room .primary");
         await tab.inRoom(["Ada", markup]);
         await seesWalking(tab, markup);
@@ -26,8 +27,8 @@ export async function joining(): Promise<void> {
         });
         assert.ok(redPixels > 0);
 
-        await tab.page.keyboard.press("Escape");
-        await tab.shows(".room", "1 of 256 playing");
+        await tab.leave();
+        await tab.shows(".room", "1 playing");
         await tab.click(".room button:not(.primary)");
         await tab.inRoom([markup]);
         await tab.shows("#footer", `Watching ${markup}`);
@@ -38,13 +39,19 @@ export async function joining(): Promise<void> {
         await (await rig.open(`${server.page}#play&name=Bo&level=ship&room=${encodeURIComponent(markup)}`)).inRoom(["Bo"]);
         await (await rig.open(`${server.page}#play&name=Cyd&room=den&password=sesame`)).inRoom(["Cyd"]);
 
-        const tab = await rig.open(`${server.page}#room=den&name=Ada`);
-        await tab.shows(".room", "ship");
+        const tab = await rig.open(`${server.page}#name=Ada`);
+        await tab.shows(".room", "Outer Drift");
         assert.deepEqual(await tab.texts(".room strong"), [markup]);
-        await tab.click("#play-button");
-        await tab.shows("#problem", "This room needs a password.");
-        await tab.fill("#password-field", "sesame");
-        await tab.click("#play-button");
+        await tab.fill("#find-field", "den");
+        await tab.click("#find-room button");
+        await tab.shows("#company", "private");
+        assert.deepEqual(await tab.texts("#guests li"), []);
+        await tab.click("#join-button");
+        await tab.shows("#guest-password-fault", "This room needs a password.");
+        assert.equal(await tab.focused(), "guest-password-field");
+        await tab.page.keyboard.type("sesame");
+        await tab.lacks("#guest-password-fault");
+        await tab.page.keyboard.press("Enter");
         await tab.inRoom(["Ada", "Cyd"]);
         assert.equal(await tab.page.evaluate(() => location.href), `${server.page}#room=den`);
     });
@@ -53,9 +60,12 @@ export async function joining(): Promise<void> {
         const tab = await rig.open((await rig.serve()).page);
         await tab.fill("#name-field", "Ж".repeat(33));
         await tab.click("#play-button");
-        const complaint = await tab.page.$eval("input#name-field", (field) => field.validationMessage);
-        assert.equal(complaint, "That is 33 characters; the limit is 32.");
+        await tab.shows("#name-fault", "That is 33 characters; the limit is 32.");
+        await tab.fill("#name-field", `e${"\u0301".repeat(5000)}`); // One character, which no message holds.
+        await tab.click("#play-button");
+        await tab.shows("#name-fault", "too long");
         await tab.fill("#name-field", "Ж".repeat(32));
+        await tab.lacks("#name-fault");
         await tab.click("#play-button");
         await tab.inRoom(["Ж".repeat(32)]);
     });
@@ -87,7 +97,7 @@ export async function joining(): Promise<void> {
         await (await rig.open(`${server.page}#play&name=Bo`)).inRoom(["Bo"]);
         const tab = await rig.open(`${server.page}#play&name=Ada`);
         await tab.shows("#problem", "full");
-        await tab.shows(".room .primary:disabled");
+        await tab.shows(".room .primary[aria-disabled=true]");
         await tab.click(".room button:not(.primary)");
         await tab.inRoom(["Bo"]);
         await (await rig.open(`${server.page}#watch`)).shows("#problem", "from your address");
@@ -107,8 +117,16 @@ export async function joining(): Promise<void> {
         }
     });
 
-    await scenario("--web takes a port alone, and 0 turns it off", async (rig) => {
+    await scenario("--web takes a port alone and prints a link for other machines, and 0 turns it off", async (rig) => {
         const first = await rig.serve(["--web", ":0"]);
+        const own = Object.values(networkInterfaces()).flatMap((all) => all ?? []).filter((it) => !it.internal && it.family === "IPv4");
+        const printed = new URL(/In a browser: +(\S+)/.exec(first.program.output)![1]!);
+        assert.ok(own.length === 0 || own.some((it) => it.address === printed.hostname), printed.href);
+        const tab = await rig.open(`${first.page}#play&name=Ada`);
+        await tab.inRoom(["Ada"]);
+        await tab.click("#invite-button");
+        await tab.shows("#copied");
+        assert.equal(await tab.page.$eval("input#link-field", (field) => field.value), `${printed.href}#room=main`);
         await first.program.stop();
         assert.equal((await rig.serve(["--web", new URL(first.page).port])).page, first.page);
         assert.equal((await fetch(first.page)).status, 200);

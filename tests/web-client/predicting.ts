@@ -101,9 +101,10 @@ export async function predicting(): Promise<void> {
         await tab.predicts();
         assert.deepEqual(await tab.texts("#unpredicted"), []);
 
-        await tab.page.keyboard.press("Escape");
-        await tab.fill("#room-field", "new");
-        await tab.click("#play-button");
+        await tab.leave();
+        await tab.click("#create-button");
+        await tab.click("#start-button");
+        await tab.lacks("#gathering");
         await tab.inRoom(["Ada"]);
         await tab.predicts();
     });

@@ -52,3 +52,47 @@ export async function reactionTo(code: string): Promise<Reaction | undefined> {
     await new Promise((resolve) => setTimeout(resolve, 500));
     return next === "" ? undefined : { shown: next !== picture, afterMs };
 }
+
+// A gamepad whose button n is pressed and let go by pressPad(n).
+export function fakeGamepad(): void {
+    const buttons = Array.from({ length: 16 }, () => ({ pressed: false }));
+    navigator.getGamepads = () => [{ buttons, axes: [0, 0, 0, 0] } as unknown as Gamepad];
+    const pressPad = async (button: number): Promise<void> => {
+        for (const pressed of [true, false]) {
+            buttons[button]!.pressed = pressed;
+            for (let frames = 0; frames < 2; ++frames) await new Promise(requestAnimationFrame);
+        }
+    };
+    Object.assign(window, { pressPad });
+}
+
+// Clicks on a player of capture the flag, just where it is drawn, until it falls. That takes
+// `hitsToFell` shots if none misses. Resolves with how many it took, and whether no input was late.
+export async function volley(target: string, hitsToFell: number): Promise<{ shots: number; onTime: boolean }> {
+    const [shieldMs, downMs, reloadMs, verdictMs] = [2300, 4000, 230, 900];
+    const sleep = (ms: number): Promise<unknown> => new Promise((resolve) => setTimeout(resolve, ms));
+    const falls = (): number => [...document.querySelectorAll(".line")].filter((it) => it.textContent.endsWith(`shot ${target}`)).length;
+    const late = (): string => document.querySelector('output[aria-label="late inputs"]')!.textContent;
+    const canvas = document.querySelector("#world")!;
+    const fire = async (): Promise<void> => {
+        await new Promise(requestAnimationFrame); // After the page's own, which has asked before.
+        const name = [...document.querySelectorAll<HTMLElement>(".name")].find((it) => it.textContent === target)!;
+        const [x = NaN, y = NaN] = name.style.translate.split(" ").map((share) => parseFloat(share) / 100);
+        const { left, top, width, height } = canvas.getBoundingClientRect();
+        const belowName = 8 / 270;
+        const at = { clientX: left + x * width, clientY: top + (y + belowName) * height, bubbles: true };
+        canvas.dispatchEvent(new PointerEvent("pointermove", at));
+        for (const type of ["mousedown", "mouseup"]) canvas.dispatchEvent(new MouseEvent(type, at));
+        await sleep(reloadMs);
+    };
+
+    const fallsBefore = falls();
+    await sleep(shieldMs + (fallsBefore > 0 ? downMs : 0));
+    const lateBefore = late();
+    let shots = 0;
+    while (falls() === fallsBefore && shots < 10 * hitsToFell) {
+        await fire();
+        if (++shots >= hitsToFell) await sleep(verdictMs);
+    }
+    return { shots, onTime: late() === lateBefore };
+}

@@ -66,7 +66,7 @@ export async function resuming(): Promise<void> {
     await scenario("a first join waits for a server that is restarting", async (rig) => {
         const server = await rig.serve();
         const tab = await rig.open(`${server.page}#name=Ada`, { prepare: shiftableClock });
-        await tab.shows(".vacant");
+        await tab.shows("#vacant");
         await server.program.stop("SIGTERM");
         await tab.click("#play-button");
         await tab.shows("#notice", "The server cannot be reached. Connecting");

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { type Browser, launch } from "puppeteer-core";
+import { type Browser, type BrowserContext, launch } from "puppeteer-core";
 import { build, eventually, patienceMs, Program, tickline } from "./programs";
 import { Relay, relayHost } from "./relay";
 import { Tab } from "./tab";
@@ -21,6 +21,20 @@ export function launchBrowser(name: string | undefined): Promise<Browser> {
     // Its sandbox does not start for root, as in a container.
     const args = ["--no-sandbox", "--disable-gpu", "--disable-quic", "--no-proxy-server", `--host-resolver-rules=MAP ${relayHost} 127.0.0.1`];
     return launch({ ...limits, executablePath: installed("CHROMIUM", "chromium"), args });
+}
+
+// As much of each screen as a browser leaves to the page. Tests that do not look use the cheapest.
+export const screens = {
+    desktop: { width: 1280, height: 720, hasTouch: false },
+    upright: { width: 390, height: 664, hasTouch: true },
+    sideways: { width: 844, height: 340, hasTouch: true },
+};
+const smallScreen = { width: 560, height: 330, hasTouch: false };
+
+interface Opening {
+    screen?: typeof smallScreen;
+    prepare?: () => void; // Runs in the page ahead of its script.
+    profile?: BrowserContext; // By default, one of its own.
 }
 
 export interface Server {
@@ -68,7 +82,7 @@ export class Rig {
         await eventually("the server is up", () => program.output.includes("Ports to open:") || program.failed);
         if (program.failed) throw new Error(program.output);
         const announced = (label: string): string => program.output.split(label)[1]?.trim().split(/\s/)[0] ?? "";
-        const [udp, page] = [announced("Listening on UDP:"), announced("In a browser:")];
+        const [udp, page] = [announced("Listening on UDP:"), announced("On this machine:") || announced("In a browser:")];
         return { program, data, udp, page, moves: announced("Moves on TCP:") };
     }
 
@@ -87,12 +101,11 @@ export class Rig {
         return relay;
     }
 
-    // Each in a profile of its own. `prepare` runs in the page ahead of its script.
-    async open(url: string, { hasTouch = false, prepare = (): void => undefined } = {}): Promise<Tab> {
-        const context = await this.browser.createBrowserContext();
-        this.undo.push(() => context.close());
+    async open(url: string, { screen = smallScreen, prepare = (): void => undefined, profile }: Opening = {}): Promise<Tab> {
+        const context = profile ?? (await this.browser.createBrowserContext());
+        if (!profile) this.undo.push(() => context.close());
         const page = await context.newPage();
-        await page.setViewport({ width: 400, height: 300, hasTouch });
+        await page.setViewport(screen);
         page.setDefaultTimeout(patienceMs);
         // Firefox reports a WebSocket that fails as an error of the page.
         page.on("pageerror", (error) => /connection to .*ws:/.test(String(error)) || this.complaints.push(String(error)));
@@ -100,6 +113,8 @@ export class Rig {
         page.on("console", (line) => /module has failed|Content.Security/.test(line.text()) && this.complaints.push(line.text()));
         await page.evaluateOnNewDocument(prepare);
         await page.goto(url);
+        // Firefox cannot be told that its pointer is coarse, and learns it from a first touch.
+        if (screen.hasTouch && process.argv[2] === "firefox") await page.$eval("#play", (play) => play.classList.add("touch"));
         return new Tab(page);
     }
 

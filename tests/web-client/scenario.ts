@@ -1,4 +1,5 @@
 // What the browser's tests share. The program's argument names the browser: chromium or firefox.
+// A second one picks the tests whose names match it.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -11,6 +12,7 @@ export const secret = "a secret for these tests";
 export const browser = await launchBrowser(process.argv[2]);
 
 export async function scenario(name: string, run: (rig: Rig) => Promise<void>): Promise<void> {
+    if (!new RegExp(process.argv[3] ?? "").test(name)) return;
     await test(name, async () => {
         const rig = new Rig(browser);
         try {

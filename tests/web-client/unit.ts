@@ -4,10 +4,12 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { test } from "node:test";
 import { pageAfterMove } from "../src/net/redirect";
-import { describe } from "../src/page/bindings";
+import { hintFor, readHelp } from "../src/page/help";
 import { faultInName } from "../src/page/names";
-import { handover, readJoin } from "../src/page/visit";
+import { handover, readJoin, roomOfToken, tokenIn } from "../src/page/visit";
 import { type Entity, none, place, type Scene } from "../src/scene";
+import { lifts } from "../src/view/name_labels";
+import { explainOrder } from "../src/view/results";
 import { AxisSource, AxisT, EntityT, InputLayoutT } from "../src/wire";
 import { build } from "./programs";
 
@@ -55,8 +57,39 @@ await test("the link to another server's page holds a password or token only for
 
 await test("the hint names the controls that the game has", () => {
     const hint = (buttons: string[], ...sources: AxisSource[]): string[] =>
-        describe(new InputLayoutT(buttons, sources.map((source) => new AxisT("", source)))).split("  ·  ");
+        hintFor(new InputLayoutT(buttons, sources.map((source) => new AxisT("", source))), readHelp("", buttons)).split("  ·  ");
     assert.deepEqual(hint(["left", "fire", "jump", "run"]), ["Arrows move", "Space jump", "Shift run", "X fire"]);
-    assert.deepEqual(hint(["roll", "shove"], AxisSource.pointer_x), ["Mouse aims", "Left click roll", "Right click shove"]);
+    assert.deepEqual(hint(["roll", "shove"], AxisSource.pointer_x), ["Mouse aim", "Left click roll", "Right click shove"]);
     assert.deepEqual(hint([], AxisSource.stick_x), ["Arrows move"]);
+});
+
+await test("help can rename a button and say what follows being out, however it is typed", () => {
+    for (const text of ["Win.\nfire (glow): hold it.\nOut: wait.", " Win.\r\n\r\nFire(glow) : hold it.\r\nout:wait.\r\n"]) {
+        const help = readHelp(text, ["fire"]);
+        assert.deepEqual(help.lines, ["Win.", "Glow: hold it.", "When you are out, wait."]);
+        assert.equal(help.whenOut, "Wait.");
+        assert.equal(hintFor(new InputLayoutT(["fire"]), help), "Space glow");
+    }
+    assert.deepEqual(readHelp("Tip (new): duck.", ["fire"]).lines, ["Tip (new): duck."]);
+});
+
+await test("a token is found in whatever was pasted, and names its room", () => {
+    const token = `eyJhbGciOiJIUzI1NiJ9.${Buffer.from('{"room":"Höhle ??>"}').toString("base64url")}.c2ln`;
+    for (const pasted of [` ${token}\n`, `"${token}"`, `Bearer ${token}`, `http://a.test/#token=${token}&x`, token.replace(".", ".\r\n")]) {
+        assert.equal(tokenIn(pasted), token);
+    }
+    assert.equal(roomOfToken(token), "Höhle ??>");
+    for (const nonsense of ["", "a.b.c", "a.bnVsbA.c"]) assert.equal(roomOfToken(nonsense), "");
+});
+
+await test("names that would overlap are stacked three high, and the rest left out", () => {
+    const box = (x: number): Parameters<typeof lifts>[0][0] => ({ x, bottom: 100, width: 40, height: 10 });
+    assert.deepEqual(lifts([box(0), box(30), box(10), box(20), box(70)]), [0, 10, 20, undefined, 0]);
+});
+
+await test("results explain only an order that they have", () => {
+    const row = (score: number, finished = false): { score: number; finished: boolean } => ({ score, finished });
+    assert.match(explainOrder([row(1, true), row(9)]), /finished come first/);
+    assert.match(explainOrder([row(9), row(1)]), /^The highest score/);
+    assert.equal(explainOrder([row(1), row(9)]), "");
 });

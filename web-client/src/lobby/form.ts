@@ -50,7 +50,7 @@ export function joinAs(nameField: string, rest: Partial<JoinT>): JoinT | undefin
     return Object.assign(new JoinT(), rest, { name });
 }
 
-type Sighting = { players?: number } | null | undefined; // Of a room: null if closed, undefined if unknown.
+type Sighting = { name: string; players?: number } | null | undefined; // Of a room: null if closed, undefined if unknown.
 
 // Whether a change in a room has put an end to the reason for which it refused a join.
 export function hasPassed(problem: Problem | undefined, before: Sighting, now: Sighting): boolean {

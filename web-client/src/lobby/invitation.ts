@@ -76,7 +76,7 @@ export function showInvitation(screen: Screen): Promise<JoinT> {
             screen.go(`#${new URLSearchParams(Object.entries(fields).filter(([key, value]) => key === "new" || value))}`);
         };
 
-        let before: { name: string; players?: number } | null | undefined;
+        let before: Invitation["room"] | undefined;
         poll(() => Promise.all([fetchListing(page), fetchInvitation(page, name)]), ([listing, answer]) => {
             if (!listing || !answer) return setText(byId("company"), "The server does not answer.");
             const { room } = answer;
