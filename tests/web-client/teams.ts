@@ -49,10 +49,10 @@ export async function teams(): Promise<void> {
 
         await ada.page.bringToFront();
         await ada.click("#team-field");
-        await ada.say("go left");
+        await ada.page.keyboard.type("go left\n");
         await ada.shows(".line", "Ada (team): go left");
         await ada.click("#team-field");
-        await ada.say("good luck");
+        await ada.page.keyboard.type("good luck\n");
         await bo.page.waitForFunction(() => document.querySelector("#feed")!.textContent.includes("Ada: good luck"));
         assert.doesNotMatch(await bo.page.$eval("#feed", (feed) => feed.textContent), /go left/);
         await ada.shoot("desktop-teams");

@@ -43,6 +43,7 @@ export class Chat {
             this.say(this.field.value);
             this.field.value = "";
         };
+        this.toTeam.onchange = () => this.isOpen || this.open(true);
         byId("chat-close").onclick = () => this.close();
         byId("phrases").replaceChildren(...phrases.map((phrase) => button(phrase, `Say ${phrase}`, () => this.say(phrase))));
         const closeIfElsewhere = ({ target }: Event): void => {
