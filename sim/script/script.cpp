@@ -6,7 +6,9 @@
 #include <charconv>
 #include <optional>
 
+#include "base/plain_text.hpp"
 #include "base/text.hpp"
+#include "tickline/players.hpp"
 
 namespace tickline {
 namespace {
@@ -40,20 +42,53 @@ public:
 
     Script parse(std::string_view rest) {
         Script script;
+        std::uint32_t unsent_command_line = 0;
         for (line_ = 1; !rest.empty(); ++line_) {
             std::string_view line = take_until(rest, "\r\n");
             rest.remove_prefix(rest.starts_with("\r\n") ? 2
                                                         : std::min<std::size_t>(rest.size(), 1));
+            if (const auto command = read_command(trimmed(line))) {
+                script.append_command(std::string{*command});
+                unsent_command_line = line_;
+                continue;
+            }
             line = trimmed(take_until(line, "#"));
             if (line.empty()) continue;
             const Tick ticks = read_ticks(take_until(line, blanks));
             script.append(ticks, read_input(trimmed(line)));
+            unsent_command_line = 0;
+        }
+        if (unsent_command_line != 0) {
+            line_ = unsent_command_line;
+            fail(R"(a command goes with the next tick, so put a line such as "1 -" after it)");
         }
         return script;
     }
 
 private:
     [[noreturn]] void fail(std::string_view message) const { throw TextError(line_, message); }
+
+    // Nothing if it is another kind of line.
+    [[nodiscard]] std::optional<std::string_view> read_command(std::string_view line) const {
+        if (!equal_ignoring_case(take_until(line, " \t#"), "command")) return std::nullopt;
+        line = trimmed(line);
+        std::string_view text;
+        if (line.starts_with('"')) {
+            line.remove_prefix(1);
+            text = take_until(line, "\"");
+            const std::string_view after = line.empty() ? "unclosed" : trimmed(line.substr(1));
+            if (!after.empty() && !after.starts_with('#')) {
+                fail("a command that starts with a quotation mark has to end with the next one");
+            }
+        } else {
+            text = trimmed(take_until(line, "#"));
+        }
+        if (text.empty() || text.size() > max_command_bytes || !is_plain_text(text)) {
+            fail(fmt::format(R"(a command is 1 to {} bytes of plain text, as in "command vote 2")",
+                             max_command_bytes));
+        }
+        return text;
+    }
 
     [[nodiscard]] Tick read_ticks(std::string_view word) const {
         if (const auto ticks = whole_number(word, 1, max_script_run_ticks)) return *ticks;
@@ -115,6 +150,15 @@ private:
 
 void Script::append(Tick ticks, Input input) {
     runs_.push_back({length() + ticks, input});
+}
+
+void Script::append_command(std::string text) {
+    commands_.push_back({length() + 1, std::move(text)});
+}
+
+std::span<const Script::Command> Script::commands_at(Tick tick) const {
+    const auto found = std::ranges::equal_range(commands_, tick, {}, &Command::tick);
+    return {found.begin(), found.end()};
 }
 
 Input Script::at(Tick tick) const {

@@ -3,6 +3,8 @@
 // Input scripts: lines such as "30 right+jump". docs/scripts.md describes the format.
 
 #include <filesystem>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,11 +17,18 @@ inline constexpr Tick max_script_run_ticks = 1'000'000'000;
 
 class Script {
 public:
+    struct Command {
+        Tick tick = 0;
+        std::string text;
+    };
+
     void append(Tick ticks, Input input);
+    void append_command(std::string text);  // For the next tick that is appended.
 
     [[nodiscard]] Tick length() const { return runs_.empty() ? 0 : runs_.back().last_tick; }
     // Ticks count from 1. Outside the script nothing is held.
     [[nodiscard]] Input at(Tick tick) const;
+    [[nodiscard]] std::span<const Command> commands_at(Tick tick) const;
 
 private:
     struct Run {
@@ -27,6 +36,7 @@ private:
         Input input;
     };
     std::vector<Run> runs_;
+    std::vector<Command> commands_;
 };
 
 // Both throw std::runtime_error with "FILE:LINE: what is wrong".

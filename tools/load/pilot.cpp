@@ -55,7 +55,11 @@ void Pilot::prepare(const Script* script, const GameType* game) {
 Input Pilot::next(Client& client) {
     if (!prepared_) return {};
     const Tick tick = played_++;
-    if (script_ != nullptr) return script_->at((tick % script_->length()) + 1);
+    if (script_ != nullptr) {
+        const Tick line = (tick % script_->length()) + 1;
+        for (const Script::Command& sent : script_->commands_at(line)) client.command(sent.text);
+        return script_->at(line);
+    }
     if (tick % think_every_ticks == 0) {
         const ClientRoom& session = *client.session();
         if (const Level* level = client.level()) {

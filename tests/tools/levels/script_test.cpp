@@ -19,6 +19,16 @@ TEST_CASE("a script holds each line for its ticks, however it was typed") {
     for (Tick tick = 0; tick < 6; ++tick) CHECK(script.at(tick) == expected.at(tick));
 }
 
+TEST_CASE("a script's commands go with the tick after them") {
+    const Script script =
+        parsed("2 -\n Command  buy Boots # Two gems.\ncommand \"say #1 \"\n3 left");
+    CHECK(script.length() == 5);
+    CHECK(script.commands_at(2).size() + script.commands_at(4).size() == 0);
+    REQUIRE(script.commands_at(3).size() == 2);
+    CHECK(script.commands_at(3)[0].text == "buy Boots");
+    CHECK(script.commands_at(3)[1].text == "say #1 ");
+}
+
 TEST_CASE("a long run costs no memory") {
     const Script script = parsed("1000000000 -\n1000000000 -\n1000000000 left");
     CHECK(script.at(3'000'000'000).held(0));
@@ -32,6 +42,9 @@ TEST_CASE("a script's mistake is named with its line") {
                                       {"left 3", "count of ticks"},
                                       {"3", "buttons are missing"},
                                       {"3 left+", "both sides"},
+                                      {"command # Nothing.", "1 to 128 bytes"},
+                                      {"command \"vote", "quotation mark"},
+                                      {"command vote", "goes with the next tick"},
                                       {"3 lfet", "any of left, jump, aim"},
                                       {"3 left jump", "unknown input \"left jump\""},
                                       {"3 aim=128", "from -127 to 127"},
