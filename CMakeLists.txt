@@ -35,7 +35,7 @@ foreach(folder
         client client/udp client/art client/c
         server/art server/rooms server/workers server/journal server/move server/http server/admin
         server/web server/agones server/serve
-        web-client tools/levels tools/load tools/replay tools/admin tools)
+        web-client tools/levels tools/load tools/replay tools/admin tools/new tools)
     add_subdirectory(${folder})
 endforeach()
 if(TICKLINE_CLIENT)

@@ -7,6 +7,7 @@
 #include "tools/admin/command.hpp"
 #include "tools/levels/command.hpp"
 #include "tools/load/command.hpp"
+#include "tools/new/command.hpp"
 #include "tools/replay/command.hpp"
 
 namespace tickline {
@@ -18,6 +19,7 @@ int run_commands(const Games& games, int argc, const char* const* argv) {
                            serve_command(games),
                            load_command(games),
                            merge_command(),
+                           new_command(games),
                            sim_command(games),
                            check_command(games),
                            replay_command(games),

@@ -1,0 +1,18 @@
+tickline_library(tools_new COLD PUBLIC tickline_sim tickline_cli PRIVATE tickline_paths fmt::fmt)
+
+# The program carries the template, so that `new` works wherever it runs.
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/template template/*)
+list(FILTER files EXCLUDE REGEX "^build/")
+set(rows)
+foreach(file ${files} packages.sh)
+    set(source ${CMAKE_CURRENT_SOURCE_DIR}/template/${file})
+    if(file STREQUAL packages.sh)
+        set(source ${PROJECT_SOURCE_DIR}/scripts/packages.sh)
+    endif()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+    file(READ ${source} bytes HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+    string(APPEND rows "TemplateFile{\"${file}\", \"${bytes}\"sv},\n")
+endforeach()
+file(GENERATE OUTPUT embedded/template_files.inc CONTENT "${rows}")
+target_include_directories(tickline_tools_new SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
