@@ -1,8 +1,8 @@
 # tickline_add_game(NAME SOURCES files... [LEVELS folder [ASSETS folder]]
 #                   [LIBRARIES targets...] [INCLUDES folders...] [DEFINITIONS X...])
 #
-# Makes all the programs of the games that tickline::program_games() names. docs/your-game.md lists
-# the targets. LIBRARIES are the project's own, since their sources are compiled for each platform.
+# Makes all the programs of the games that tickline::program_games() names. docs/game-reference.md
+# lists the targets. LIBRARIES are the project's own: their sources are compiled for each platform.
 include(${CMAKE_CURRENT_LIST_DIR}/resources.cmake)
 
 function(tickline_add_game name)

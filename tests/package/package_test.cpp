@@ -1,6 +1,8 @@
-// Does what docs/your-game.md and docs/your-client.md say, outside the source tree.
+// Does what docs/your-game.md, game-reference.md and your-client.md say, outside the source tree.
 
 #include <dlfcn.h>
+#include <netinet/in.h>
+#include <unistd.h>
 
 #include <SFML/Graphics/Image.hpp>
 #include <csignal>
@@ -75,6 +77,13 @@ const Installation& installed() {
     return installation;
 }
 
+double metric_at(const std::string& announced, const std::string& name) {
+    std::string url;
+    std::istringstream{announced} >> url;
+    const std::string page = run({"curl", "--silent", "--noproxy", "*", url + "/metrics"});
+    return std::stod(page.substr(page.find(' ', page.find("\ntickline_" + name + " "))));
+}
+
 struct InstalledServer : Process {
     InstalledServer(const std::string& path, const TempDir& data,
                     const std::string& listen = "127.0.0.1:0")
@@ -84,16 +93,7 @@ struct InstalledServer : Process {
         std::istringstream{await("Listening on UDP:")} >> address;
     }
 
-    double metric(const std::string& name) {
-        std::string url;
-        std::istringstream{await("Operator HTTP:")} >> url;
-        const TempDir folder;
-        write_file(folder / "get.cmake",
-                   "file(DOWNLOAD " + url + "/metrics " + (folder / "page").string() + ")");
-        run({CMAKE, "-P", folder / "get.cmake"});
-        const std::string page = read_file(folder / "page");
-        return std::stod(page.substr(page.find(' ', page.find("\ntickline_" + name + " "))));
-    }
+    double metric(const std::string& name) { return metric_at(await("Operator HTTP:"), name); }
 
     std::string address;
 };
@@ -111,7 +111,105 @@ double figure(const fs::path& report, const std::string& key) {
     return std::stod(json.substr(json.find(':', json.find('"' + key + '"')) + 1));
 }
 
+// Makes the changes of the guide's nth diff, from 0. Each piece of it begins with "--- FILE".
+void follow_guide(const fs::path& project, int nth) {
+    std::istringstream guide{read_file(source_dir() / "docs/your-game.md")};
+    std::string line;
+    while (nth >= 0 && std::getline(guide, line)) nth -= line == "```diff" ? 1 : 0;
+    REQUIRE(std::getline(guide, line));
+    while (line.starts_with("--- ")) {
+        const fs::path file = project / line.substr(4);
+        std::string before;
+        std::string after;
+        while (std::getline(guide, line) && !line.starts_with("--- ") && line != "```") {
+            if (line[0] != '+') before += line.substr(1) + '\n';
+            if (line[0] != '-') after += line.substr(1) + '\n';
+        }
+        std::string text = read_file(file);
+        write_file(file, text.replace(text.find(before), before.size(), after));
+    }
+}
+
+// For a server that has to come back on the same one.
+std::string free_tcp_port() {
+    const int probe = socket(AF_INET, SOCK_STREAM, 0);
+    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    REQUIRE(bind(probe, reinterpret_cast<sockaddr*>(&address), size) == 0);
+    REQUIRE(getsockname(probe, reinterpret_cast<sockaddr*>(&address), &size) == 0);
+    close(probe);
+    return std::to_string(ntohs(address.sin_port));
+}
+
+// Asked to stop rather than killed, so that it ends the programs that it has started.
+struct Parent : Process {
+    using Process::Process;
+    ~Parent() {
+        if (running()) signal(SIGTERM);
+        eventually([&] { return !running(); });
+    }
+};
+
 }  // namespace
+
+TEST_CASE("a new game follows the guide, and each save brings the open page back into play") {
+    if (!fs::exists(binary_dir() / "share/tickline/web")) return;
+    const TempDir folder;
+    const fs::path project = folder / "gems";
+    run({"env", "-C", folder.path(), installed().prefix / "bin/tickline", "new", "gems"});
+    const std::string web = "127.0.0.1:" + free_tcp_port();
+    const Words environment{std::string{"CXX="} + CXX, "CXXFLAGS=-Wconversion -Werror",
+                            std::string{"CMAKE_PREFIX_PATH="} + PREFIX_PATH,
+                            "TICKLINE_CMAKE_FLAGS=-DCMAKE_CXX_FLAGS_RELEASE=-O0"};
+    Parent dev{
+        {project / "dev", "run", "--web", web, "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"},
+        environment};
+    std::size_t read = 0;
+    const auto next_server = [&] {
+        const std::string label = "Operator HTTP:";
+        const auto started = [&] { return dev.out().find(label, read) != std::string::npos; };
+        const bool came = eventually(started) || eventually(started);
+        INFO(dev.out() + dev.err());
+        REQUIRE(came);
+        read = dev.out().find(label, read) + label.size();
+        return dev.out().substr(read);
+    };
+    const auto page_predicts = [](const std::string& server) {
+        return eventually([&] { return metric_at(server, "exact_views_total") > 0; });
+    };
+
+    std::string server = next_server();
+    const char* chromium = std::getenv("CHROMIUM");
+    const Parent browser{
+        {chromium != nullptr ? chromium : "chromium", "--headless", "--no-sandbox", "--disable-gpu",
+         "--no-proxy-server", "--disable-background-networking", "--remote-debugging-port=0",
+         "--user-data-dir=" + (folder / "browser").string(), "http://" + web + "/#play"}};
+    REQUIRE(page_predicts(server));
+
+    const std::string bot = read_file(project / "bot.cpp");
+    write_file(project / "bot.cpp", "#include \"missing.hpp\"\n");
+    dev.await("The last good version runs on.");
+    CHECK_THAT(dev.out(), ContainsSubstring("bot.cpp:1:10"));
+    CHECK(metric_at(server, "clients") == 1);
+
+    dev.signal(SIGSTOP);  // So that these count as one save.
+    write_file(project / "bot.cpp", bot);
+    follow_guide(project, 0);
+    follow_guide(project, 1);
+    dev.signal(SIGCONT);
+    CHECK(page_predicts(next_server()));
+    const fs::path level = project / "levels/lawn.toml";
+    write_file(level,
+               "speed = 200\n" + std::regex_replace(read_file(level), std::regex{"\nspeed.*"}, ""));
+    CHECK(page_predicts(next_server()));
+
+    Process tests{{project / "dev", "test"}, environment};
+    CHECK_THAT(finish(tests), ContainsSubstring("0 tests failed out of 1"));
+    write_file(folder / "inputs.txt", "10 right\n1 down+dash\ncommand buy boots\n1 -");
+    CHECK_THAT(run({project / "build/bin/gems", "sim", "--level", level, "--inputs",
+                    folder / "inputs.txt", "--settings", "goal=3"}),
+               ContainsSubstring("\n12,93.33"));
+}
 
 TEST_CASE("the example game is deterministic, and inherits exact arithmetic") {
     CHECK_THAT(run({CMAKE, "--build", installed().build, "--target", "test"}),
