@@ -14,6 +14,7 @@
 #include "tickline/program.hpp"
 
 using tickline::ClientStructs;
+using tickline::RoomStructs;
 
 struct tickline_client {
     std::optional<tickline::UdpClient> link;  // Empty after a failure.
@@ -74,17 +75,27 @@ tickline::Duration clamped_delay(double milliseconds) {
         std::chrono::duration<double, std::milli>{clamped(milliseconds, 5000)});
 }
 
+std::string text_of(const char* value) {
+    return value != nullptr ? value : "";
+}
+
 tickline::ClientOptions client_options(const tickline_options& given) {
-    const auto text = [](const char* value) { return std::string{value != nullptr ? value : ""}; };
-    tickline::ClientOptions options{.room = text(given.room),
-                                    .name = text(given.name),
-                                    .level = text(given.level),
-                                    .password = text(given.password),
-                                    .token = text(given.token),
-                                    .spectate = given.spectate != 0};
+    if (given.intent > TICKLINE_INTENT_EXISTING) {
+        throw std::invalid_argument("The intent must be one of TICKLINE_INTENT_*.");
+    }
+    tickline::ClientOptions options{.room = text_of(given.room),
+                                    .name = text_of(given.name),
+                                    .level = text_of(given.level),
+                                    .password = text_of(given.password),
+                                    .token = text_of(given.token),
+                                    .spectate = given.spectate != 0,
+                                    .data = text_of(given.data),
+                                    .intent = static_cast<tickline::wire::Intent>(given.intent),
+                                    .settings = text_of(given.settings),
+                                    .gather = given.gather != 0};
     if (given.no_predict == 0) options.games = &linked_games();
-    if (!text(given.server).empty()) options.server = given.server;
-    if (!text(given.key).empty()) {
+    if (!text_of(given.server).empty()) options.server = given.server;
+    if (!text_of(given.key).empty()) {
         options.pin = tickline::parse_fingerprint(given.key);
         if (!options.pin) {
             throw std::invalid_argument("The key must be the fingerprint that the server prints.");
@@ -98,10 +109,20 @@ bool is_open(const tickline_client* client) {
 }
 
 template <class T>
+const T* item(const std::vector<T>& list, std::uint32_t index) {
+    return index < list.size() ? &list[index] : nullptr;
+}
+
+template <class T>
 const T* item(const tickline_client* client, std::vector<T> ClientStructs::* list,
               std::uint32_t index) {
-    if (client == nullptr || index >= (client->structs.*list).size()) return nullptr;
-    return &(client->structs.*list)[index];
+    return client != nullptr ? item(client->structs.*list, index) : nullptr;
+}
+
+template <class T>
+const T* item(const tickline_client* client, std::vector<T> RoomStructs::* list,
+              std::uint32_t index) {
+    return client != nullptr ? item(client->structs.room.*list, index) : nullptr;
 }
 
 }  // namespace
@@ -137,13 +158,20 @@ const char* tickline_reason(const tickline_client* client) {
     return client->link ? client->link->client().reason().c_str() : client->failure.data();
 }
 
-static_assert(TICKLINE_CLOSE_SHUTTING_DOWN ==
-              static_cast<int>(tickline::wire::CloseReason::shutting_down));
+static_assert(tickline::same(tickline::wire::CloseReason::shutting_down,
+                             TICKLINE_CLOSE_SHUTTING_DOWN) &&
+              tickline::same(tickline::wire::CloseReason::refused, TICKLINE_CLOSE_REFUSED) &&
+              tickline::same(tickline::wire::Intent::existing, TICKLINE_INTENT_EXISTING) &&
+              tickline::same(tickline::wire::PartyAction::chat_off, TICKLINE_ASK_CHAT_OFF));
 
 int32_t tickline_close_code(const tickline_client* client) {
     if (!is_open(client)) return TICKLINE_NONE;
     const auto reason = client->link->client().close_reason();
     return reason ? static_cast<int32_t>(*reason) : int32_t{TICKLINE_NONE};
+}
+
+const char* tickline_close_field(const tickline_client* client) {
+    return is_open(client) ? client->link->client().close_field().c_str() : "";
 }
 
 void tickline_hold(tickline_client* client, uint32_t buttons, const int32_t* axes,
@@ -167,6 +195,32 @@ void tickline_impair(tickline_client* client, double latency_ms, double jitter_m
     client->link->impair({.latency = clamped_delay(latency_ms),
                           .jitter = clamped_delay(jitter_ms),
                           .loss = clamped(loss_percent, 100) / 100});
+}
+
+uint32_t tickline_command(tickline_client* client, const char* text) {
+    if (!is_open(client) || client->link->client().state() == tickline::ClientState::closed)
+        return 0;
+    bool taken = false;
+    guarded(*client, [&] { taken = client->link->client().command(text_of(text)); });
+    return taken ? 1 : 0;
+}
+
+void tickline_chat(tickline_client* client, const char* text, uint32_t to_team) {
+    if (!is_open(client)) return;
+    guarded(*client, [&] { client->link->client().chat(text_of(text), to_team != 0); });
+}
+
+void tickline_mute(tickline_client* client, const char* speaker, uint32_t muted) {
+    if (!is_open(client)) return;
+    guarded(*client, [&] { client->link->client().mute(text_of(speaker), muted != 0); });
+}
+
+void tickline_ask(tickline_client* client, int32_t action, const char* name) {
+    if (!is_open(client)) return;
+    // The server answers an action that it does not know, so none may wrap around to one it does.
+    const auto sent = static_cast<tickline::wire::PartyAction>(
+        std::min<uint32_t>(static_cast<uint32_t>(action), UINT8_MAX));
+    guarded(*client, [&] { client->link->client().ask(sent, text_of(name)); });
 }
 
 const tickline_session* tickline_get_session(const tickline_client* client) {
@@ -202,6 +256,16 @@ const tickline_hud_field* tickline_get_hud_field(const tickline_client* client, 
     return item(client, &ClientStructs::hud, index);
 }
 
+const tickline_tile_layer* tickline_get_tile_layer(const tickline_client* client, uint32_t index) {
+    return item(client, &ClientStructs::tile_layers, index);
+}
+
+const tickline_tile* tickline_get_tile(const tickline_client* client, uint32_t layer_index,
+                                       uint32_t index) {
+    const std::vector<tickline_tile>* tiles = item(client, &ClientStructs::tiles, layer_index);
+    return tiles != nullptr ? item(*tiles, index) : nullptr;
+}
+
 const tickline_frame* tickline_get_frame(const tickline_client* client) {
     return client != nullptr && client->structs.frame ? &*client->structs.frame : nullptr;
 }
@@ -220,4 +284,34 @@ const tickline_event* tickline_get_event(const tickline_client* client, uint32_t
 
 const tickline_stats* tickline_get_stats(const tickline_client* client) {
     return client != nullptr ? &client->structs.stats : nullptr;
+}
+
+const tickline_member* tickline_get_member(const tickline_client* client, uint32_t index) {
+    return item(client, &ClientStructs::members, index);
+}
+
+const tickline_widget* tickline_get_widget(const tickline_client* client, uint32_t index) {
+    return item(client, &RoomStructs::widgets, index);
+}
+
+const tickline_line* tickline_get_line(const tickline_client* client, uint32_t index) {
+    return item(client, &RoomStructs::lines, index);
+}
+
+const tickline_party* tickline_get_party(const tickline_client* client) {
+    return client != nullptr && client->structs.room.party ? &*client->structs.room.party : nullptr;
+}
+
+const char* tickline_get_level(const tickline_client* client, uint32_t index) {
+    const char* const* name = item(client, &RoomStructs::levels, index);
+    return name != nullptr ? *name : nullptr;
+}
+
+const tickline_results* tickline_get_results(const tickline_client* client) {
+    return client != nullptr && client->structs.room.results ? &*client->structs.room.results
+                                                             : nullptr;
+}
+
+const tickline_standing* tickline_get_standing(const tickline_client* client, uint32_t index) {
+    return item(client, &RoomStructs::standings, index);
 }

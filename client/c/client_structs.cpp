@@ -5,20 +5,14 @@
 namespace tickline {
 namespace {
 
-constexpr bool same(auto ours, auto theirs) {
-    return static_cast<int>(ours) == static_cast<int>(theirs);
-}
-static_assert(same(AxisSource::stick_y, TICKLINE_STICK_Y) &&
+static_assert(same(AxisSource::seen, TICKLINE_SEEN) &&
+              same(Tile::horizontal, TICKLINE_FLIP_HORIZONTAL) &&
               same(HudStyle::bar, TICKLINE_HUD_BAR) &&
               same(Phase::results, TICKLINE_PHASE_RESULTS) &&
               same(PlayerStatus::finished, TICKLINE_PLAYER_FINISHED) &&
               same(ClientState::closed, TICKLINE_CLOSED) && same(Entity::shown, TICKLINE_SHOWN) &&
               same(Entity::mirrored, TICKLINE_MIRRORED) && same(Entity::hurt, TICKLINE_HURT) &&
-              same(Entity::blink, TICKLINE_BLINK) && no_slot == no_entity);
-
-std::int32_t or_none(std::uint16_t slot_or_id) {
-    return slot_or_id == no_slot ? std::int32_t{TICKLINE_NONE} : slot_or_id;
-}
+              same(Entity::blink, TICKLINE_BLINK) && same(Entity::stretched, TICKLINE_STRETCHED));
 
 float in_milliseconds(Duration duration) {
     return std::chrono::duration<float, std::milli>{duration}.count();
@@ -43,6 +37,25 @@ tickline_prop mirrored(const Prop& prop) {
 
 tickline_backdrop mirrored(const Backdrop& backdrop) {
     return {backdrop.sprite, backdrop.layer, backdrop.parallax, backdrop.drift};
+}
+
+tickline_tile mirrored(const Tile& tile) {
+    return {tile.sprite,   tile.x,        tile.y,     tile.width,  tile.height,
+            tile.offset_x, tile.offset_y, tile.flips, tile.frames, tile.ms};
+}
+
+tickline_tile_layer mirrored(const TileLayer& layer) {
+    return {.cells = layer.grid.cells().data(),
+            .columns = static_cast<std::uint32_t>(layer.grid.columns()),
+            .rows = static_cast<std::uint32_t>(layer.grid.rows()),
+            .layer = layer.layer,
+            .tile_width = layer.tile_width,
+            .tile_height = layer.tile_height,
+            .tint = layer.tint,
+            .x = layer.position.x,
+            .y = layer.position.y,
+            .parallax_x = layer.parallax.x,
+            .parallax_y = layer.parallax.y};
 }
 
 tickline_hud_field mirrored(const HudField& field) {
@@ -98,6 +111,7 @@ void ClientStructs::refresh(Client& client, Time now) {
         copy_session(*current);
     }
     if (!awaits_roster(client)) follow_roster(client.roster());
+    room.refresh(client.room_state());
     if (client.latest_tick() >= 0) tick_ = client.latest_tick();
     if (const Frame* drawn = client.frame(now)) copy_frame(*drawn);
 
@@ -130,7 +144,9 @@ void ClientStructs::copy_session(const ClientRoom& from) {
                .background = stage.background,
                .blend_ticks = stage.blend_ticks,
                .predicting = from.predicting ? 1U : 0U,
-               .why_unpredicted = from.why_unpredicted.c_str()};
+               .why_unpredicted = from.why_unpredicted.c_str(),
+               .description = stage.description.c_str(),
+               .help = stage.help.c_str()};
     mirror_list(from.input.buttons, buttons);
     mirror_list(from.input.axes, axes);
     mirror_list(stage.sprites, sprites);
@@ -138,12 +154,17 @@ void ClientStructs::copy_session(const ClientRoom& from) {
     mirror_list(stage.props, props);
     mirror_list(stage.backdrops, backdrops);
     mirror_list(stage.hud, hud);
+    mirror_list(stage.tile_layers, tile_layers);
+    tiles.clear();
+    for (const TileLayer& layer : stage.tile_layers) mirror_list(layer.tiles, tiles.emplace_back());
     events.push_back({"", TICKLINE_EVENT_SESSION, session->slot, 0});
 }
 
 void ClientStructs::follow_roster(const std::vector<RosterEntry>& roster) {
     former_roster_.swap(roster_);
     roster_ = roster;
+    members.clear();
+    for (const RosterEntry& entry : roster_) members.push_back(member_of(entry));
     const auto report = [&](const auto& among, const auto& missing_from, std::int32_t kind) {
         for (const RosterEntry& entry : among) {
             const RosterEntry* other = entry_of(entry.slot, missing_from);
@@ -167,7 +188,8 @@ void ClientStructs::copy_frame(const Frame& from) {
              .steady_camera_x = view.steady_camera.x,
              .steady_camera_y = view.steady_camera.y,
              .drawn_tick = from.tick,
-             .own_tick = from.own_tick};
+             .own_tick = from.own_tick,
+             .starts_in = from.starts_in};
     for (std::size_t i = 0; i < hud.size(); ++i) hud[i].value = view.hud.at(i);
 
     for (const Entity& entity : from.scene.entities) {
@@ -186,15 +208,18 @@ void ClientStructs::copy_frame(const Frame& from) {
 
 void ClientStructs::copy_players(const Scene& scene) {
     for (const PlayerView& player : scene.players) {
-        const RosterEntry* entry = entry_of(player.slot, roster_);
+        const auto found = std::ranges::find(members, player.slot, &tickline_member::slot);
+        const tickline_member* member = found != members.end() ? &*found : nullptr;
         const auto body = std::ranges::find(entities, player.entity, &tickline_entity::id);
-        players.push_back({.name = entry != nullptr ? entry->name.c_str() : "",
-                           .entity = body != entities.end() ? &*body : nullptr,
-                           .slot = player.slot,
-                           .status = static_cast<std::int32_t>(player.status),
-                           .score = player.score,
-                           .colour = player_colour(player.slot),
-                           .connected = entry != nullptr && entry->connected ? 1U : 0U});
+        players.push_back(
+            {.name = member != nullptr ? member->name : "",
+             .entity = body != entities.end() ? &*body : nullptr,
+             .slot = player.slot,
+             .status = static_cast<std::int32_t>(player.status),
+             .score = player.score,
+             .colour = member != nullptr ? member->colour : player_colour(player.slot),
+             .connected = member != nullptr ? member->connected : 0,
+             .member = member});
     }
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "client/c/room_structs.hpp"
 #include "client/client.hpp"
 #include "tickline/client.h"
 
@@ -22,12 +23,16 @@ public:
     std::vector<tickline_prop> props;
     std::vector<tickline_backdrop> backdrops;
     std::vector<tickline_hud_field> hud;
+    std::vector<tickline_tile_layer> tile_layers;
+    std::vector<std::vector<tickline_tile>> tiles;  // Of each of those.
 
     std::optional<tickline_frame> frame;
     std::vector<tickline_entity> entities;
     std::vector<tickline_player> players;
+    std::vector<tickline_member> members;
     std::vector<tickline_event> events;
     tickline_stats stats{};
+    RoomStructs room;
 
 private:
     void copy_session(const ClientRoom& from);

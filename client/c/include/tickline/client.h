@@ -26,10 +26,13 @@
 #define TICKLINE_API extern
 #endif
 
-enum { TICKLINE_API_VERSION = 2 };
+enum { TICKLINE_API_VERSION = 3 };
 enum { TICKLINE_NONE = -1 }; /* In place of a slot, an id or a close code. */
 
 typedef struct tickline_client tickline_client;
+
+/* Whether a join may make its room, and may enter one that is there. */
+enum { TICKLINE_INTENT_EITHER, TICKLINE_INTENT_CREATE, TICKLINE_INTENT_EXISTING };
 
 /* Zero it and set `size`. Any text may be NULL, for its default. */
 typedef struct tickline_options {
@@ -43,6 +46,11 @@ typedef struct tickline_options {
     const char* token;
     const char* key;     /* The fingerprint that the server prints. Any other server is refused. */
     uint64_t no_predict; /* Not 0: draw only what the server has sent. Since version 2. */
+    /* Since version 3. */
+    const char* data;     /* For the game's rules: at most 512 bytes. */
+    const char* settings; /* For a room that this join makes: "NAME=VALUE, NAME=VALUE". */
+    uint32_t gather;      /* Not 0: that room has a host, and waits until all are ready. */
+    uint32_t intent;      /* One of TICKLINE_INTENT_*. */
 } tickline_options;
 
 enum { TICKLINE_CONNECTING, TICKLINE_JOINED, TICKLINE_RECONNECTING, TICKLINE_CLOSED };
@@ -62,7 +70,9 @@ enum {
     TICKLINE_CLOSE_REPLACED, /* The same player has come on another connection. */
     TICKLINE_CLOSE_KICKED,
     TICKLINE_CLOSE_ROOM_CLOSED,
-    TICKLINE_CLOSE_SHUTTING_DOWN
+    TICKLINE_CLOSE_SHUTTING_DOWN,
+    TICKLINE_CLOSE_ROOM_EXISTS = 16, /* The join was to make it. */
+    TICKLINE_CLOSE_REFUSED           /* By the game's rules. */
 };
 
 /* The TICKLINE_API_VERSION of the library that is loaded. */
@@ -80,9 +90,13 @@ TICKLINE_API int32_t tickline_poll(tickline_client* client);
 TICKLINE_API const char* tickline_reason(const tickline_client* client);
 /* One of TICKLINE_CLOSE_*, or TICKLINE_NONE if the server gave no reason. */
 TICKLINE_API int32_t tickline_close_code(const tickline_client* client);
+/* The option that a refusal blames, such as "name" or "password". Otherwise empty. Since
+ * version 3. */
+TICKLINE_API const char* tickline_close_field(const tickline_client* client);
 
 /* What the player holds from now on. Bit n is the session's nth button. Axes are clamped to their
- * range, and those not given are 0. A press that is shorter than a tick still counts for one. */
+ * range, and those not given are 0. A press that is shorter than a tick still counts for one.
+ * Aim by the frame of the latest poll: the server is told that this is what the player saw. */
 TICKLINE_API void tickline_hold(tickline_client* client, uint32_t buttons, const int32_t* axes,
                                 uint32_t axis_count);
 /* Whose camera and HUD a spectator gets. */
@@ -91,6 +105,31 @@ TICKLINE_API void tickline_watch(tickline_client* client, int32_t slot);
  * and loss apply each way. They are clamped to 0 to 5000 ms and 0 to 100%. Since version 2. */
 TICKLINE_API void tickline_impair(tickline_client* client, double latency_ms, double jitter_ms,
                                   double loss_percent);
+
+/* These four are since version 3. What comes to nothing is answered with a notice in the feed. */
+
+/* Reaches the game's step once and in order, across a resume too. Returns 0 unless it is one line
+ * of at most 128 bytes, from a player, with fewer than 32 others on their way. */
+TICKLINE_API uint32_t tickline_command(tickline_client* client, const char* text);
+/* At most 200 characters. */
+TICKLINE_API void tickline_chat(tickline_client* client, const char* text, uint32_t to_team);
+/* Hides the chat of a line's `speaker`, also what has come already. */
+TICKLINE_API void tickline_mute(tickline_client* client, const char* speaker, uint32_t muted);
+
+enum {
+    TICKLINE_ASK_READY,
+    TICKLINE_ASK_NOT_READY,
+    TICKLINE_ASK_TAKE_SEAT, /* A spectator's. */
+    /* The rest is for the host. */
+    TICKLINE_ASK_START, /* Also starts a running match afresh. */
+    TICKLINE_ASK_PICK_LEVEL,
+    TICKLINE_ASK_REMOVE,
+    TICKLINE_ASK_CHAT_ON,
+    TICKLINE_ASK_CHAT_OFF
+};
+
+/* `name` is that of the level or the player, or NULL. */
+TICKLINE_API void tickline_ask(tickline_client* client, int32_t action, const char* name);
 
 /* What follows is fixed from one TICKLINE_EVENT_SESSION to the next. */
 
@@ -116,10 +155,13 @@ typedef struct tickline_session {
     /* Since version 2. */
     uint32_t predicting;         /* Not 0: what you hold shows at once. */
     const char* why_unpredicted; /* Fit to show, if the library cannot. Otherwise empty. */
+    /* Since version 3. Either may be empty. */
+    const char* description; /* A sentence about the level. */
+    const char* help;        /* The goal and what the keys do, in up to 12 lines. */
 } tickline_session;
 
-/* A pointer gives world pixels; a stick spans min to max. */
-enum { TICKLINE_POINTER_X, TICKLINE_POINTER_Y, TICKLINE_STICK_X, TICKLINE_STICK_Y };
+/* A pointer gives world pixels; a stick spans min to max. The library fills in a SEEN axis. */
+enum { TICKLINE_POINTER_X, TICKLINE_POINTER_Y, TICKLINE_STICK_X, TICKLINE_STICK_Y, TICKLINE_SEEN };
 
 typedef struct tickline_axis {
     const char* name;
@@ -147,6 +189,38 @@ typedef struct tickline_backdrop {
     float drift;    /* Pixels a second by which it scrolls left on its own. */
 } tickline_backdrop;
 
+/* The diagonal flip swaps x and y, and comes before the other two. */
+enum { TICKLINE_FLIP_DIAGONAL = 1, TICKLINE_FLIP_VERTICAL = 2, TICKLINE_FLIP_HORIZONTAL = 4 };
+
+/* A piece of a sprite's sheet, drawn with its bottom-left corner on that of its cell. */
+typedef struct tickline_tile {
+    uint32_t sprite;
+    uint32_t x; /* On the sheet. */
+    uint32_t y;
+    uint32_t width;
+    uint32_t height;
+    int32_t offset_x; /* In the world. */
+    int32_t offset_y;
+    uint32_t flips;
+    uint32_t frames; /* Above 1, so many tiles from this one on show in turn, each for its `ms`. */
+    uint32_t ms;
+} tickline_tile;
+
+/* Scenery on a grid. Within a layer, it lies between backdrops and props. */
+typedef struct tickline_tile_layer {
+    const uint16_t* cells; /* Row by row. 0 is empty, and n shows this layer's tile n - 1. */
+    uint32_t columns;
+    uint32_t rows;
+    uint32_t layer;
+    uint32_t tile_width;
+    uint32_t tile_height;
+    uint32_t tint;
+    float x; /* The top-left corner. */
+    float y;
+    float parallax_x; /* The share of the camera's movement by which it scrolls. */
+    float parallax_y;
+} tickline_tile_layer;
+
 enum { TICKLINE_HUD_NUMBER, TICKLINE_HUD_ICONS, TICKLINE_HUD_BAR };
 
 typedef struct tickline_hud_field {
@@ -171,6 +245,11 @@ TICKLINE_API const tickline_backdrop* tickline_get_backdrop(const tickline_clien
                                                             uint32_t index);
 TICKLINE_API const tickline_hud_field* tickline_get_hud_field(const tickline_client* client,
                                                               uint32_t index);
+/* Since version 3. */
+TICKLINE_API const tickline_tile_layer* tickline_get_tile_layer(const tickline_client* client,
+                                                                uint32_t index);
+TICKLINE_API const tickline_tile* tickline_get_tile(const tickline_client* client,
+                                                    uint32_t layer_index, uint32_t index);
 
 /* What follows is made anew by each poll. */
 
@@ -188,13 +267,15 @@ typedef struct tickline_frame {
     /* Since version 2. Ticks, with their fraction. */
     double drawn_tick; /* At which all that is not predicted is drawn. */
     double own_tick;   /* At which your own player is: ahead of `tick` if it is predicted. */
+    double starts_in;  /* Seconds that are left of the room's countdown. Since version 3. */
 } tickline_frame;
 
 enum {
     TICKLINE_SHOWN = 1,
     TICKLINE_MIRRORED = 2,
     TICKLINE_HURT = 4,
-    TICKLINE_BLINK = 8 /* The hidden half of the hurt blink. */
+    TICKLINE_BLINK = 8,     /* The hidden half of the hurt blink. */
+    TICKLINE_STRETCHED = 32 /* A line: the sprite keeps its height, and is `scale` pixels long. */
 };
 
 /* Ready to draw: a child's position, scale and flags already take its parent into account. */
@@ -214,6 +295,18 @@ typedef struct tickline_entity {
     float scale;
 } tickline_entity;
 
+/* Someone who has a seat. While a room gathers, it has members but may have no players yet. */
+typedef struct tickline_member {
+    const char* name;
+    const char* team; /* Empty for none. */
+    int32_t slot;
+    uint32_t colour; /* The one that the game gives, or else the slot's. */
+    uint32_t connected;
+    uint32_t bot;
+    uint32_t ready; /* While the room gathers. */
+    uint32_t host;
+} tickline_member;
+
 enum { TICKLINE_PLAYER_PLAYING, TICKLINE_PLAYER_OUT, TICKLINE_PLAYER_FINISHED };
 
 typedef struct tickline_player {
@@ -223,7 +316,8 @@ typedef struct tickline_player {
     int32_t status;
     int32_t score;
     uint32_t colour;
-    uint32_t connected; /* 0 while the slot is kept for a player who may come back. */
+    uint32_t connected;            /* 0 while the slot is kept for a player who may come back. */
+    const tickline_member* member; /* NULL for one who has just left. Since version 3. */
 } tickline_player;
 
 /* Skip any kind that you do not know. */
@@ -264,5 +358,87 @@ TICKLINE_API const tickline_player* tickline_get_player(const tickline_client* c
 TICKLINE_API const tickline_event* tickline_get_event(const tickline_client* client,
                                                       uint32_t index);
 TICKLINE_API const tickline_stats* tickline_get_stats(const tickline_client* client);
+
+/* What follows is what the room gives its players to read and press. Since version 3. */
+
+enum { TICKLINE_WIDGET_LABEL, TICKLINE_WIDGET_BAR, TICKLINE_WIDGET_BUTTON };
+
+enum {
+    TICKLINE_PLACE_TOP_LEFT,
+    TICKLINE_PLACE_TOP,
+    TICKLINE_PLACE_TOP_RIGHT,
+    TICKLINE_PLACE_LEFT,
+    TICKLINE_PLACE_CENTRE,
+    TICKLINE_PLACE_RIGHT,
+    TICKLINE_PLACE_BOTTOM_LEFT,
+    TICKLINE_PLACE_BOTTOM,
+    TICKLINE_PLACE_BOTTOM_RIGHT,
+    TICKLINE_PLACE_WORLD /* Centred on x and y, which are an offset if there is an `entity`. */
+};
+
+/* Stack those of one place on the screen in their order, in rows whose columns line up. */
+typedef struct tickline_widget {
+    const char* text;
+    const char* command; /* A button's, for tickline_command(). If empty, it is greyed out. */
+    int32_t kind;
+    int32_t place;
+    uint32_t colour;
+    uint32_t beside; /* Not 0: it goes on the row of the widget before it. */
+    float fill;      /* Of a bar, 0 to 1. */
+    float x;
+    float y;
+    int32_t entity; /* The id of the one that it follows, or TICKLINE_NONE. */
+} tickline_widget;
+
+enum {
+    TICKLINE_LINE_REMARK, /* The game's. */
+    TICKLINE_LINE_NOTICE, /* To this client alone: why something was not done, say. */
+    TICKLINE_LINE_CHAT,
+    TICKLINE_LINE_TEAM_CHAT
+};
+
+typedef struct tickline_line {
+    uint64_t number; /* Rises from 1 over the client's life, so it tells which lines are new. */
+    const char* text;
+    const char* speaker; /* Of chat. Otherwise empty. */
+    int32_t kind;
+    int32_t slot;    /* The speaker's, or TICKLINE_NONE. */
+    uint32_t colour; /* Of a remark, or of the speaker's name. 0 if there is none. */
+} tickline_line;
+
+typedef struct tickline_party {
+    const char* next_level; /* Empty unless the host has picked one. */
+    uint32_t gathering;     /* Not 0: the world stands still until all are ready. */
+    uint32_t chat_off;
+} tickline_party;
+
+typedef struct tickline_results {
+    const char* verdict; /* The game's word on why they are so. May be empty. */
+    const char* replay;  /* Names the round's replay on the players' page. May be empty. */
+    uint32_t round;
+} tickline_results;
+
+typedef struct tickline_standing {
+    const tickline_member* member; /* As at the round's end. */
+    int32_t score;
+    uint32_t finished; /* Not 0: has reached the round's goal. */
+} tickline_standing;
+
+/* By ascending slot. */
+TICKLINE_API const tickline_member* tickline_get_member(const tickline_client* client,
+                                                        uint32_t index);
+TICKLINE_API const tickline_widget* tickline_get_widget(const tickline_client* client,
+                                                        uint32_t index);
+/* The feed's last 100, oldest first. */
+TICKLINE_API const tickline_line* tickline_get_line(const tickline_client* client, uint32_t index);
+/* NULL unless the room has a host. */
+TICKLINE_API const tickline_party* tickline_get_party(const tickline_client* client);
+/* The levels to pick from. Only the host is told them. */
+TICKLINE_API const char* tickline_get_level(const tickline_client* client, uint32_t index);
+/* Of the last round that has ended, whatever has begun since. NULL before that. */
+TICKLINE_API const tickline_results* tickline_get_results(const tickline_client* client);
+/* The rows of those results, best first. */
+TICKLINE_API const tickline_standing* tickline_get_standing(const tickline_client* client,
+                                                            uint32_t index);
 
 #endif
