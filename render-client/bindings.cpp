@@ -79,7 +79,12 @@ std::string controls_in(const TomlValue& value) {
 }
 
 Bindings default_bindings(const InputLayout& layout) {
-    Bindings bindings{{"quit", {"escape"}},
+    Bindings bindings{{"quit", {}},
+                      {"open_menu", {"escape", "pad_7"}},
+                      {"chat_to_room", {"t", "enter"}},
+                      {"chat_to_team", {"y"}},
+                      {"quick_phrases", {"g", "pad_8"}},
+                      {"game_buttons", {"b", "pad_9"}},
                       {"fullscreen", {"f11"}},
                       {"net_graph", {"f3"}},
                       {"help", {"f1"}},

@@ -43,7 +43,14 @@ void Controls::set_layout(InputLayout layout) {
     bindings_ = complete_bindings(chosen_, layout_);
 }
 
+void Controls::set_suspended(bool suspended) {
+    suspended_ = suspended;
+    if (!suspended) return;
+    for (const auto& held : down_) swallow(held.second);
+}
+
 std::vector<std::string> Controls::handle(const sf::Event& event) {
+    just_pressed_.clear();
     switch (event.type) {
         case sf::Event::KeyPressed:
         case sf::Event::KeyReleased:
@@ -87,6 +94,9 @@ std::vector<std::string> Controls::set(Device device, const std::string& control
     if (!down) {
         down_.erase({device, control});
     } else if (down_.emplace(device, control).second) {
+        just_pressed_ = control;
+        swallowed_.erase(control);
+        if (suspended_) swallow(control);
         for (const auto& [action, controls] : bindings_) {
             if (std::ranges::find(controls, control) != controls.end()) begun.push_back(action);
         }
@@ -112,12 +122,14 @@ std::vector<std::string> Controls::move(const sf::Event::JoystickMoveEvent& even
 bool Controls::holds(std::string_view action) const {
     const auto bound = bindings_.find(action);
     return bound != bindings_.end() && std::ranges::any_of(down_, [&](const auto& held) {
-               return std::ranges::find(bound->second, held.second) != bound->second.end();
+               return std::ranges::find(bound->second, held.second) != bound->second.end() &&
+                      !swallowed_.contains(held.second);
            });
 }
 
 float Controls::deflection(bool vertical, int stick) const {
     using sf::Joystick;
+    if (suspended_) return 0;
     const auto first = vertical ? Joystick::Y : Joystick::X;
     const auto second = vertical ? Joystick::V : Joystick::U;
     for (const auto& axes : pad_axes_) {

@@ -17,6 +17,15 @@ public:
     // Returns the actions that the event began.
     std::vector<std::string> handle(const sf::Event& event);
 
+    // The control that the last event pressed, if any.
+    [[nodiscard]] const std::string& just_pressed() const { return just_pressed_; }
+
+    // Something else has used a control, so it does no action until it is let go.
+    void swallow(const std::string& control) { swallowed_.insert(control); }
+    // Swallows all that is held meanwhile, and centres the sticks.
+    void set_suspended(bool suspended);
+
+    [[nodiscard]] sf::Vector2i pointer() const { return pointer_; }
     [[nodiscard]] bool holds(std::string_view action) const;
     [[nodiscard]] Input input(const Viewport& viewport) const;
     [[nodiscard]] const Bindings& bindings() const { return bindings_; }
@@ -35,7 +44,10 @@ private:
     InputLayout layout_;
     std::set<std::pair<Device, std::string>> down_;
     std::array<std::array<float, sf::Joystick::AxisCount>, sf::Joystick::Count> pad_axes_{};
+    std::set<std::string> swallowed_;
+    std::string just_pressed_;
     sf::Vector2i pointer_;
+    bool suspended_ = false;
     bool focused_ = true;
 };
 

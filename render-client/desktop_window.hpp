@@ -18,6 +18,7 @@ public:
     DesktopWindow(std::optional<sf::Vector2u> size, bool fullscreen);
 
     void set_title(const std::string& title);
+    void set_key_repeat(bool repeat) { window_.setKeyRepeatEnabled(repeat); }
     // These two may open it anew. Key releases would go missing, so it then reports a loss of
     // focus.
     void set_view(sf::Vector2u view);

@@ -86,15 +86,19 @@ std::string Font::shortened(std::string_view text, int max_width) const {
 }
 
 std::vector<std::string> Font::wrapped(std::string_view text, int max_width) const {
+    const std::u32string characters = characters_of(text);
     std::vector<std::string> lines;
-    while (!text.empty()) {
-        const std::string word = shortened(text.substr(0, text.find(' ')), max_width);
-        text.remove_prefix(std::min(text.find(' '), text.size() - 1) + 1);
-        if (lines.empty() || width(lines.back() + ' ' + word) > max_width) {
-            lines.push_back(word);
-        } else {
-            lines.back() += ' ' + word;
+    for (std::size_t start = 0; start < characters.size();) {
+        std::size_t end = start;
+        for (int used = 1; end < characters.size(); ++end) {
+            used += glyph_of(characters[end]).advance;
+            if (used > max_width && end > start) break;
         }
+        const std::size_t space = end < characters.size() ? characters.rfind(U' ', end) : end;
+        if (space != std::u32string::npos && space > start) end = space;
+        const std::u32string line = characters.substr(start, end - start);
+        utf8::utf32to8(line.begin(), line.end(), std::back_inserter(lines.emplace_back()));
+        start = characters.find_first_not_of(U' ', end);
     }
     return lines;
 }

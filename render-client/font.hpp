@@ -32,6 +32,7 @@ public:
     [[nodiscard]] int height() const { return glyphs_.height(); }
     [[nodiscard]] int width(std::string_view text) const;
     [[nodiscard]] std::string shortened(std::string_view text, int max_width) const;
+    // Between words, and inside one that is longer than a line.
     [[nodiscard]] std::vector<std::string> wrapped(std::string_view text, int max_width) const;
 
 private:

@@ -1,6 +1,9 @@
 #include "render-client/overlay.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include "render-client/standings.hpp"
 
 namespace tickline::render {
 
@@ -14,9 +17,20 @@ sf::Vector2i Overlay::to_window(sf::Vector2i at) const {
     return sf::Vector2i{area_.left, area_.top} + (at * unit_);
 }
 
+sf::IntRect Overlay::to_window(const sf::IntRect& box) const {
+    return {to_window(sf::Vector2i{box.left, box.top}), {box.width * unit_, box.height * unit_}};
+}
+
 void Overlay::fill(const sf::IntRect& box, Colour colour) {
-    picture_.fill({to_window({box.left, box.top}), {box.width * unit_, box.height * unit_}},
-                  colour);
+    picture_.fill(to_window(box), colour);
+}
+
+void Overlay::bar(const sf::IntRect& box, float share, Colour colour) {
+    const sf::IntRect inside{box.left + 1, box.top + 1, box.width - 2, box.height - 2};
+    const float filled = std::fmin(std::fmax(share, 0.0F), 1.0F) * static_cast<float>(inside.width);
+    fill(box, 0x565F86FF);
+    fill(inside, 0x1D1430FF);
+    fill({inside.left, inside.top, static_cast<int>(std::ceil(filled)), inside.height}, colour);
 }
 
 void Overlay::panel(const sf::IntRect& box) {
@@ -30,10 +44,45 @@ void Overlay::text(std::string_view text, sf::Vector2i at, TextStyle style) {
     font_.draw(picture_, text, to_window(at), style);
 }
 
-void Overlay::names(const World& world, const std::vector<RosterEntry>& roster, Slot own) {
+sf::IntRect Overlay::widget(const World& world, const Widget& widget) {
+    constexpr int max_width = 160;
+    constexpr int bar_width = 24;
+    Point at = widget.at;
+    if (widget.entity != no_entity) {
+        const Entity* entity = world.scene.entity(widget.entity);
+        if (entity == nullptr || !entity->has(Entity::shown)) return {};
+        at = at + place(*entity, world.scene).position;
+    }
+    const sf::Vector2f centre = world.viewport.to_window(at);
+    const auto reach = static_cast<float>(max_width * unit_);
+    const sf::FloatRect around{centre.x - reach, centre.y - reach, 2 * reach, 2 * reach};
+    if (!std::isfinite(centre.x + centre.y) || !around.intersects(sf::FloatRect{area_})) return {};
+
+    const bool is_bar = widget.kind == Widget::Kind::bar;
+    const std::vector<std::string> lines = font_.wrapped(widget.text, max_width);
+    sf::Vector2i size{is_bar ? bar_width : 0,
+                      std::max(4, static_cast<int>(lines.size()) * font_.height())};
+    for (const std::string& line : lines) size.x = std::max(size.x, font_.width(line) + 4);
+    // It moves by the window's pixels, as its entity does, and not by whole units.
+    Overlay own{picture_, font_, {sf::Vector2i{centre} - (size * unit_ / 2), size * unit_}};
+    own.set_unit(unit_);
+    if (is_bar) own.bar({{0, 0}, size}, widget.fill, widget.colour);
+    int y = 0;
+    for (const std::string& line : lines) {
+        own.text(line, {size.x / 2, y}, {1, is_bar ? white : widget.colour, Align::centre});
+        y += font_.height();
+    }
+    return own.area_;
+}
+
+void Overlay::labels(const World& world, std::span<const Widget> widgets,
+                     const std::vector<RosterEntry>& roster, Slot own) {
     constexpr int max_name_width = 80;
     const int line = font_.height() * unit_;
     std::vector<sf::IntRect> written;
+    for (const Widget& each : widgets) {
+        if (each.place == Widget::Place::world) written.push_back(widget(world, each));
+    }
     const auto label = [&](const PlayerView& player) {
         const Entity* entity = world.scene.entity(player.entity);
         if (entity == nullptr || !entity->has(Entity::shown)) return;
@@ -45,19 +94,23 @@ void Overlay::names(const World& world, const std::vector<RosterEntry>& roster, 
         const sf::Vector2f head = world.viewport.to_window({at.position.x, at.position.y - above});
         const float top = std::min(std::max(static_cast<float>(area_.top + line), head.y),
                                    static_cast<float>(area_.top + area_.height));
-        const std::string name = font_.shortened(name_of(player.slot, roster), max_name_width);
+        const RosterEntry entry = entry_of(player.slot, roster);
+        const std::string name = font_.shortened(entry.name, max_name_width);
         const sf::Vector2i anchor{sf::Vector2f{head.x, top}};
         const int lift = player.slot == own ? 3 * unit_ : 0;
         const int half = ((font_.width(name) / 2) + 2) * unit_;
         const int centre =
             std::max(area_.left + half, std::min(anchor.x, area_.left + area_.width - half));
-        // Two names on top of each other cannot be read, so the later one waits for room.
-        const sf::IntRect box{centre - half, anchor.y - line - lift, 2 * half, line * 3 / 4};
+        // Two texts on top of each other cannot be read, so a name goes above, or waits for room.
+        sf::IntRect box{centre - half, anchor.y - line - lift, 2 * half, line - (2 * unit_)};
         const auto in_the_way = [&](const sf::IntRect& other) { return other.intersects(box); };
-        if (std::ranges::any_of(written, in_the_way)) return;
+        if (const auto other = std::ranges::find_if(written, in_the_way); other != written.end()) {
+            box.top = other->top - box.height;
+            if (box.top < area_.top || std::ranges::any_of(written, in_the_way)) return;
+        }
         written.push_back(box);
         font_.draw(picture_, name, {centre, box.top},
-                   {unit_, player.slot == own ? white : player_colour(player.slot), Align::centre});
+                   {unit_, player.slot == own ? white : colour_of(entry), Align::centre});
         for (int row = 0; player.slot == own && row < 3; ++row) {
             const int width = (5 - (2 * row)) * unit_;
             picture_.fill({anchor.x - (width / 2), anchor.y - lift + (row * unit_), width, unit_},
@@ -70,19 +123,19 @@ void Overlay::names(const World& world, const std::vector<RosterEntry>& roster, 
     }
 }
 
-void Overlay::hud(const World& world, const PlayerView& view) {
+sf::Vector2i Overlay::hud(const World& world, const PlayerView& view, Colour colour) {
     constexpr int max_icons = 20;
     constexpr int bar_length = 48;
     const int zoom = unit_ * 3 / 2;
     const int row = font_.height() * zoom;
-    sf::Vector2i at = to_window({5, 3});
+    sf::Vector2i at = to_window(sf::Vector2i{5, 3});
     const auto icon = [&](const Sprite& sprite, int frame) {
         const int scale = std::max(1, row / sprite.height());
         const sf::Vector2i size{sprite.width() * scale, sprite.height() * scale};
         const sf::IntRect target{{at.x, at.y + ((row - size.y) / 2)}, size};
         picture_.draw(sprite, {.source = sprite.cell(frame),
                                .target = sf::FloatRect{target},
-                               .colour = sprite.mask() ? player_colour(view.slot) : white});
+                               .colour = sprite.mask() ? colour : white});
         at.x += size.x + zoom;
     };
     for (std::size_t i = 0; i < std::min(world.stage.hud.size(), view.hud.size()); ++i) {
@@ -99,8 +152,7 @@ void Overlay::hud(const World& world, const PlayerView& view) {
             picture_.fill({at.x, at.y + (3 * zoom), (bar_length + 2) * zoom, 8 * zoom}, 0x565F86FF);
             picture_.fill({at.x + zoom, at.y + (4 * zoom), bar_length * zoom, 6 * zoom},
                           0x1D1430FF);
-            picture_.fill({at.x + zoom, at.y + (4 * zoom), filled, 6 * zoom},
-                          player_colour(view.slot));
+            picture_.fill({at.x + zoom, at.y + (4 * zoom), filled, 6 * zoom}, colour);
             picture_.fill({at.x + zoom, at.y + (4 * zoom), filled, 2 * zoom}, 0xFFFFFF70);
             at.x += (bar_length + 2) * zoom;
         } else {
@@ -111,22 +163,8 @@ void Overlay::hud(const World& world, const PlayerView& view) {
         }
         at.x += 8 * zoom;
     }
-}
-
-void Overlay::headline(std::string_view text) {
-    this->text(font_.shortened(text, width() / 2), {width() / 2, height() / 6},
-               {2, accent_colour, Align::centre});
-}
-
-void Overlay::footer(std::string_view text) {
-    const auto lines = font_.wrapped(text, width() - 24);
-    int y = height() - 6 - (static_cast<int>(lines.size()) * (font_.height() + 2));
-    for (const std::string& line : lines) {
-        const int length = font_.width(line) + 12;
-        panel({(width() - length) / 2, y, length, font_.height() + 2});
-        this->text(line, {width() / 2, y}, {.align = Align::centre});
-        y += font_.height() + 2;
-    }
+    return world.stage.hud.empty() ? sf::Vector2i{}
+                                   : sf::Vector2i{at.x - area_.left - (8 * zoom), row};
 }
 
 void Overlay::notice(std::string_view title, std::string_view detail) {
@@ -138,12 +176,6 @@ void Overlay::notice(std::string_view title, std::string_view detail) {
         text(line, {width() / 2, y}, {.align = Align::centre});
         y += font_.height();
     }
-}
-
-std::string name_of(Slot slot, const std::vector<RosterEntry>& roster) {
-    const auto found = std::ranges::lower_bound(roster, slot, {}, &RosterEntry::slot);
-    if (found != roster.end() && found->slot == slot && !found->name.empty()) return found->name;
-    return "Player " + std::to_string(slot + 1);
 }
 
 }  // namespace tickline::render

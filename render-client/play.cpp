@@ -15,6 +15,7 @@
 #include "render-client/screen.hpp"
 #include "render-client/server_art.hpp"
 #include "render-client/speaker.hpp"
+#include "render-client/ui.hpp"
 
 namespace tickline::render {
 namespace {
@@ -23,29 +24,13 @@ using namespace std::chrono_literals;
 
 constexpr Duration title_time = 2500ms;
 constexpr Duration help_time = 8s;
+constexpr Duration verdict_time = 5s;  // In a game that has no phase for its results.
 constexpr Duration closing_time = 3s;  // For reading why a match has ended.
 
 volatile std::sig_atomic_t interrupted = 0;
 
 Time clock_now() {
     return std::chrono::steady_clock::now();
-}
-
-std::string describe_controls(const ClientRoom& session, const Bindings& bindings) {
-    std::vector<std::string> actions = session.input.buttons;
-    if (session.slot == no_slot) actions = {"previous_player", "next_player"};
-    actions.insert(actions.end(), {"players", "net_graph", "help"});
-    std::string text;
-    for (const std::string& action : actions) {
-        const auto bound = bindings.find(action);
-        // That the key "left" goes left needs no telling.
-        if (bound == bindings.end() || bound->second.empty() || bound->second[0] == action)
-            continue;
-        std::string entry = fmt::format("[{}] {}", bound->second[0], action);
-        std::ranges::replace(entry, '_', ' ');
-        text += text.empty() ? entry : "    " + entry;
-    }
-    return text;
 }
 
 std::optional<ArtCache> cache_in(const std::filesystem::path& folder) {
@@ -60,7 +45,7 @@ public:
           art_(manifest, settings.stock_art, cache_in(settings.cache_folder)),
           window_(settings.size, settings.fullscreen),
           screen_(art_.manifest(), settings.reduced_motion),
-          controls_(settings.bindings),
+          ui_(settings.bindings),
           link_(connect()),
           show_net_graph_(settings.net_graph) {
         set_muted(settings.muted);
@@ -73,6 +58,7 @@ public:
             link_->poll(now);
             follow_connection();
             follow_session();
+            follow_room(now);
             follow_art(now);
             const bool fresh = take_frame(now);
             const Picture& picture = show(extras(now));
@@ -109,7 +95,10 @@ private:
             credentials_.go_on_without_secrets(client());
             link_ = connect();
         }
-        if (client().state() == ClientState::closed) end_with(client().reason());
+        if (client().state() != ClientState::closed) return;
+        const std::string& field = client().close_field();
+        end_with(field.empty() ? client().reason()
+                               : fmt::format("{} (--{})", client().reason(), field));
     }
 
     void set_muted(bool muted) {
@@ -126,14 +115,19 @@ private:
     void read_events() {
         while (const auto event = window_.next_event()) {
             if (event->type == sf::Event::Closed) quit_ = true;
-            for (const std::string& action : controls_.handle(*event)) act(action);
+            for (const Request& request : ui_.handle(*event, screen_.targets())) {
+                if (request.kind == Request::Kind::action) act(request.text);
+                pass_on(request, client());
+            }
+            window_.set_key_repeat(ui_.typing());
             pass_on_input();
         }
         pass_on_input();  // The camera moves the world under a resting pointer.
     }
 
+    // The viewport and the client's last frame are both those of the picture on the screen.
     void pass_on_input() {
-        const Input input = controls_.input(screen_.viewport());
+        const Input input = ui_.input(screen_.viewport());
         client().hold(input);
         if (autopilot_) autopilot_->hold(input);
     }
@@ -161,7 +155,7 @@ private:
         if (std::exchange(resumes_, resumes) != resumes) art_.restart();
         art_.set_stage(session->stage);
         dress(*session);
-        controls_.set_layout(session->input);
+        follow_room(clock_now());
         if (serial_ == 0) {
             fmt::print(stderr, "Joined {} as {}.\n", printable(session->room),
                        session->slot == no_slot ? "a spectator" : printable(session->name));
@@ -181,6 +175,30 @@ private:
         names_checked_ = false;
         window_.set_title(printable(session->room) + " - Tickline");
         window_.set_view({session->stage.view_width, session->stage.view_height});
+    }
+
+    void follow_room(Time now) {
+        const RoomState& state = client().room_state();
+        if (client().session() == nullptr || state.revision() == revision_) return;
+        revision_ = state.revision();
+        RoomView room;
+        room.copy(*client().session(), state);
+        // A level begins for its players with the countdown.
+        if (ui_.room().gathering()) level_began_ = now;
+        ui_.follow(std::move(room), now);
+        if (!state.results() || state.results()->round == round_) return;
+        round_ = state.results()->round;
+        results_until_ = now + verdict_time;
+        if (!state.results()->replay.empty()) {
+            fmt::print(stderr, "Round {} is over. Its replay is {}\n", *round_,
+                       state.results()->replay);
+        }
+    }
+
+    // Results are shown through the phase that they came with, and never in a later one.
+    void follow_phase(Phase phase, Time now) {
+        if (phase == Phase::results && now < results_until_) results_until_ = never;
+        if (phase != Phase::results && results_until_ == never) results_until_ = Time::min();
     }
 
     [[nodiscard]] std::string unpredicted_notice() const {
@@ -224,7 +242,7 @@ private:
             const auto same = [&](const auto& bound) {
                 return equal_ignoring_case(bound.first, chosen.first);
             };
-            if (std::ranges::any_of(controls_.bindings(), same)) continue;
+            if (std::ranges::any_of(ui_.bindings(), same)) continue;
             fmt::print(stderr, "warning: this game has no action \"{}\"\n", excerpt(chosen.first));
         }
     }
@@ -244,6 +262,7 @@ private:
         }
         screen_.update(*frame, client().roster(), now - *first_frame_);
         watched_ = frame->view.slot;
+        follow_phase(frame->scene.phase, now);
         for (const Cue& cue : frame->cues) {
             if (!speaker_) break;
             speaker_->play(cue.sound, cue_volume(cue, frame->scene, frame->view, session.stage));
@@ -252,9 +271,11 @@ private:
     }
 
     [[nodiscard]] Extras extras(Time now) const {
-        Extras extras{.player_table = controls_.holds("players"),
-                      .title = !unattended() && now < level_began_ + title_time,
-                      .net_graph = show_net_graph_ ? &net_graph_ : nullptr};
+        Extras extras = ui_.extras(now);
+        extras.title = !unattended() && now < level_began_ + title_time;
+        if (show_net_graph_) extras.net_graph = &net_graph_;
+        const std::optional<RoundResults>& results = client().room_state().results();
+        if (results && now < results_until_) extras.results = &*results;
         if (!first_frame_) {
             extras.notice = "Connecting";
             extras.notice_detail =
@@ -263,19 +284,17 @@ private:
             extras.notice = "Reconnecting";
             extras.notice_detail = client().reason();
         } else {
-            extras.help = footer(now, *first_frame_);
+            extras.footer = footer(now);
         }
         return extras;
     }
 
-    [[nodiscard]] std::string footer(Time now, Time first_frame) const {
-        if (!controls_.holds("help")) {
-            if (unattended()) return {};
-            if (std::string progress = art_.progress(); !progress.empty()) return progress;
-            if (now < unpredicted_until_) return unpredicted_notice();
-            if (now >= std::max(first_frame, unpredicted_until_) + help_time) return {};
-        }
-        return describe_controls(*client().session(), controls_.bindings());
+    [[nodiscard]] std::string footer(Time now) const {
+        if (unattended()) return {};
+        if (std::string progress = art_.progress(); !progress.empty()) return progress;
+        if (now < unpredicted_until_) return unpredicted_notice();
+        if (now >= std::max(level_began_, unpredicted_until_) + help_time) return {};
+        return describe_controls(ui_.room(), ui_.bindings());
     }
 
     void save_screenshot(const Picture& picture) const {
@@ -331,13 +350,16 @@ private:
     ServerArt art_;
     DesktopWindow window_;
     Screen screen_;
-    Controls controls_;
+    Ui ui_;
     std::optional<Autopilot> autopilot_;
     std::unique_ptr<Speaker> speaker_;
     std::unique_ptr<UdpClient> link_;
     NetGraph net_graph_;
 
     std::uint32_t serial_ = 0;
+    std::uint64_t revision_ = 0;          // Of the room's state, as ui_ has it.
+    std::optional<std::uint32_t> round_;  // The last that has ended.
+    Time results_until_ = Time::min();
     std::optional<std::uint64_t> resumes_;  // As of the connection that art_ uses.
     bool names_checked_ = false;
     std::string why_unpredicted_;

@@ -1,8 +1,8 @@
 #include "render-client/screen.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
 
-#include "render-client/standings.hpp"
+#include "render-client/status.hpp"
 
 namespace tickline::render {
 namespace {
@@ -41,15 +41,21 @@ void Screen::update(const Frame& frame, const std::vector<RosterEntry>& roster, 
 
 const Picture& Screen::compose(sf::Vector2u window, const Extras& extras) {
     picture_.clear();
-    if (frame_) draw_match(window, extras);
-    if (!extras.notice.empty()) {
-        Overlay{picture_, font_, {{0, 0}, sf::Vector2i{window}}}.notice(extras.notice,
-                                                                        extras.notice_detail);
+    const sf::IntRect whole{{0, 0}, sf::Vector2i{window}};
+    const sf::Vector2i hud = frame_ ? draw_match(window, extras) : sf::Vector2i{};
+    if (extras.menu) {
+        picture_.fill(whole, faded(panel_colour, 0.6F));
+    } else if (!extras.notice.empty()) {
+        Overlay{picture_, font_, whole}.notice(extras.notice, extras.notice_detail);
     }
+    const Overlay overlay{picture_, font_, frame_ ? viewport_.area : whole};
+    const Cells cells = cells_of(overlay, extras);
+    panels_.draw(overlay, {cells, extras.feed, std::max(extras.feed_lines, extras.menu ? 0 : 2),
+                           extras.menu ? sf::Vector2i{} : hud, extras.focus, extras.pointer});
     return picture_;
 }
 
-void Screen::draw_match(sf::Vector2u window, const Extras& extras) {
+sf::Vector2i Screen::draw_match(sf::Vector2u window, const Extras& extras) {
     const Stage& stage = session_.stage;
     const PlayerView& view = frame_->view;
     viewport_ = fit_view({stage.view_width, stage.view_height}, window);
@@ -58,45 +64,27 @@ void Screen::draw_match(sf::Vector2u window, const Extras& extras) {
     draw_world(picture_, world);
 
     Overlay overlay{picture_, font_, viewport_.area};
-    overlay.names(world, roster_, view.slot);
+    if (!extras.menu) overlay.labels(world, extras.widgets, roster_, view.slot);
     cover_outside(picture_, viewport_.area, sf::Vector2i{window});
-    if (view.slot != no_slot) overlay.hud(world, view);
     if (extras.net_graph != nullptr) extras.net_graph->draw(overlay, session_.predicting);
-    draw_status(overlay, extras);
+    if (view.slot == no_slot || extras.menu) return {};
+    return overlay.hud(world, view, colour_of(entry_of(view.slot, roster_)));
 }
 
-void Screen::draw_status(Overlay& overlay, const Extras& extras) const {
-    const Scene& scene = frame_->scene;
-    const PlayerView& view = frame_->view;
-    const bool spectating = session_.slot == no_slot;
-    if (scene.phase == Phase::results) {
-        draw_table(overlay, "Results", scene, roster_, view.slot);
-        overlay.footer(fmt::format("Next round in {}", scene.seconds_left));
-        return;
+Cells Screen::cells_of(const Overlay& overlay, const Extras& extras) const {
+    if (extras.menu) {
+        Cells cells = extras.cells;
+        if (!extras.notice.empty()) {
+            cells.push_back(
+                {.place = Widget::Place::top, .text = extras.notice, .colour = accent_colour});
+        }
+        return cells;
     }
-
-    if (extras.player_table) {
-        draw_table(overlay, fmt::format("Players: {}", scene.players.size()), scene, roster_,
-                   view.slot);
-    } else {
-        draw_leaders(overlay, scene, roster_, view.slot);
-    }
-    if (scene.phase == Phase::countdown) {
-        overlay.headline(fmt::format("Round ends in {}", scene.seconds_left));
-    } else if (view.status == PlayerStatus::out && !spectating) {
-        overlay.headline("Game over");
-    } else if (extras.title) {
-        overlay.headline(session_.stage.title);
-    }
-
-    if (!extras.help.empty()) {
-        overlay.footer(extras.help);
-    } else if (spectating) {
-        overlay.footer(view.slot == no_slot ? "Waiting for players"
-                                            : "Watching " + name_of(view.slot, roster_));
-    } else if (view.status == PlayerStatus::finished) {
-        overlay.footer("Finished! Waiting for the others");
-    }
+    if (!frame_ || !extras.notice.empty()) return {};
+    return with_status(extras.cells,
+                       {session_, *frame_, roster_, extras.results, extras.player_table,
+                        extras.title, extras.footer},
+                       font_, {overlay.width(), overlay.height()});
 }
 
 }  // namespace tickline::render

@@ -1,90 +1,111 @@
 #include "render-client/standings.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <tuple>
+
+#include "render-client/layout.hpp"
 
 namespace tickline::render {
 namespace {
 
-constexpr int row_height = 12;
+bool has_finished(const Standing& row) {
+    return row.status == PlayerStatus::finished;
+}
 
-void draw_row(Overlay& overlay, const Standing& row, sf::Vector2i at, int width, Slot own) {
-    if (row.slot == own) overlay.fill({at.x, at.y + 1, width, row_height}, 0xFFFFFF28);
-    const float opacity = row.connected && row.status != PlayerStatus::out ? 1 : 0.5F;
-    const Colour colour = row.status == PlayerStatus::finished ? accent_colour : white;
-    const std::string score = std::to_string(row.score);
-    const int name_width = width - 28 - overlay.font().width(score);
-    overlay.text(std::to_string(row.rank), {at.x + 17, at.y}, {1, muted_colour, Align::right});
-    overlay.text(overlay.font().shortened(row.name, name_width), {at.x + 20, at.y},
-                 {.colour = faded(player_colour(row.slot), opacity)});
-    overlay.text(score, {at.x + width - 4, at.y}, {1, faded(colour, opacity), Align::right});
+std::string tags_of(const Standing& row) {
+    std::string tags = row.player.team.name;
+    const auto add = [&](bool applies, const char* tag) {
+        if (applies) tags += (tags.empty() ? "" : ", ") + std::string{tag};
+    };
+    add(row.player.bot, "bot");
+    add(row.player.host, "host");
+    add(!row.player.connected, "away");
+    add(has_finished(row), "finished");
+    return tags;
 }
 
 }  // namespace
 
-std::vector<Standing> standings(const Scene& scene, const std::vector<RosterEntry>& roster,
-                                Slot own, std::size_t count) {
+RosterEntry entry_of(Slot slot, const std::vector<RosterEntry>& roster) {
+    const auto found = std::ranges::lower_bound(roster, slot, {}, &RosterEntry::slot);
+    if (found != roster.end() && found->slot == slot && !found->name.empty()) return *found;
+    return {slot, "Player " + std::to_string(slot + 1)};
+}
+
+Colour colour_of(const RosterEntry& player) {
+    return player.team.colour != 0 ? player.team.colour : player_colour(player.slot);
+}
+
+std::vector<Standing> standings(const Scene& scene, const std::vector<RosterEntry>& roster) {
     std::vector<PlayerView> players = scene.players;
     std::ranges::sort(players, std::ranges::greater{}, [](const PlayerView& player) {
         return std::tuple{player.status == PlayerStatus::finished, player.score, -player.slot};
     });
     std::vector<Standing> rows;
-    int rank = 0;
+    rows.reserve(players.size());
     for (const PlayerView& player : players) {
-        ++rank;
-        if (rows.size() == count) {
-            if (player.slot != own || rows.empty()) continue;
-            rows.pop_back();
-        }
-        const auto entry = std::ranges::find(roster, player.slot, &RosterEntry::slot);
-        rows.push_back({rank, player.slot, name_of(player.slot, roster), player.score,
-                        player.status, entry == roster.end() || entry->connected});
+        rows.push_back({static_cast<int>(rows.size()) + 1, entry_of(player.slot, roster),
+                        player.score, player.status});
     }
     return rows;
 }
 
-void draw_leaders(Overlay& overlay, const Scene& scene, const std::vector<RosterEntry>& roster,
-                  Slot own) {
-    constexpr int width = 104;
-    const auto rows = standings(scene, roster, own, 6);
-    if (rows.empty()) return;
-    const std::size_t others = scene.players.size() - rows.size();
-    const int lines = static_cast<int>(rows.size()) + (others > 0 ? 1 : 0);
-    sf::Vector2i at{overlay.width() - width - 5, 6};
-    overlay.panel({at.x, at.y - 1, width, (lines * row_height) + 4});
-    for (const Standing& row : rows) {
-        draw_row(overlay, row, at, width, own);
-        at.y += row_height;
+std::vector<Standing> standings(const RoundResults& results) {
+    std::vector<Standing> rows;
+    rows.reserve(results.rows.size());
+    for (const RoundResults::Row& row : results.rows) {
+        rows.push_back({static_cast<int>(rows.size()) + 1, row.player, row.score,
+                        row.finished ? PlayerStatus::finished : PlayerStatus::playing});
     }
-    if (others == 0) return;
-    overlay.text(fmt::format("and {} more", others), {at.x + 20, at.y}, {.colour = muted_colour});
+    return rows;
 }
 
-void draw_table(Overlay& overlay, std::string_view title, const Scene& scene,
-                const std::vector<RosterEntry>& roster, Slot own) {
-    constexpr int heading = 34;
-    const int players = static_cast<int>(scene.players.size());
-    const int max_lines = std::max(1, (overlay.height() - heading - 70) / row_height);
-    const int columns =
-        std::max(1, std::min((players + max_lines - 1) / max_lines, overlay.width() / 112));
-    const int lines = std::min(max_lines, (players + columns - 1) / columns);
-    const int column_width = columns == 1 ? 200 : 110;
-    const int capacity = lines * columns;
-    const auto rows = standings(scene, roster, own, static_cast<std::size_t>(capacity));
-
-    const sf::Vector2i size{(columns * column_width) + 8, heading + (lines * row_height) + 8};
-    const sf::Vector2i corner = (sf::Vector2i{overlay.width(), overlay.height()} - size) / 2;
-    overlay.panel({corner, size});
-    overlay.text(overlay.font().shortened(title, (size.x / 2) - 4),
-                 {overlay.width() / 2, corner.y + 2}, {2, accent_colour, Align::centre});
-    int index = 0;
-    for (const Standing& row : rows) {
-        const sf::Vector2i cell{index / lines * column_width, index % lines * row_height};
-        draw_row(overlay, row, corner + cell + sf::Vector2i{4, heading}, column_width, own);
-        ++index;
+std::vector<Standing> best_of(std::vector<Standing> rows, std::size_t count, Slot own) {
+    for (std::size_t i = count; count > 0 && i < rows.size(); ++i) {
+        if (rows[i].player.slot == own) rows[count - 1] = rows[i];
     }
+    rows.resize(std::min(count, rows.size()));
+    return rows;
+}
+
+std::string reason_for_order(const std::vector<Standing>& rows) {
+    if (rows.size() < 2) return {};
+    if (std::ranges::is_sorted(rows, std::ranges::greater{}, &Standing::score)) {
+        return "Highest score first.";
+    }
+    const auto merit = [](const Standing& row) { return std::pair{has_finished(row), row.score}; };
+    return std::ranges::is_sorted(rows, std::ranges::greater{}, merit)
+               ? "Those who finished come first, then the highest score."
+               : "";
+}
+
+void add_table(Cells& cells, const std::vector<Standing>& rows, Slot own, const Font& font,
+               sf::Vector2i room) {
+    constexpr int block_width = 190;
+    const auto max_lines = static_cast<std::size_t>(std::max(1, room.y / line_height));
+    const auto max_blocks = static_cast<std::size_t>(std::max(1, room.x / block_width));
+    const std::vector<Standing> shown = best_of(rows, max_lines * max_blocks, own);
+    const std::size_t blocks = (shown.size() + max_lines - 1) / max_lines;
+    const std::size_t lines = blocks == 0 ? 0 : (shown.size() + blocks - 1) / blocks;
+    for (std::size_t line = 0; line < lines; ++line) {
+        for (std::size_t i = line; i < shown.size(); i += lines) {
+            const Standing& row = shown[i];
+            const bool present = row.player.connected && row.status != PlayerStatus::out;
+            const auto add = [&](std::string text, Colour colour, bool beside = true) {
+                cells.push_back({.text = std::move(text),
+                                 .colour = faded(colour, present ? 1 : 0.6F),
+                                 .beside = beside,
+                                 .marked = row.player.slot == own});
+            };
+            add(std::to_string(row.rank), muted_colour, i != line);
+            add(font.shortened(row.player.name, blocks > 1 ? 66 : 150), colour_of(row.player));
+            add(font.shortened(tags_of(row), blocks > 1 ? 56 : 130), muted_colour);
+            add(std::to_string(row.score), has_finished(row) ? accent_colour : white);
+        }
+    }
+    if (shown.size() == rows.size()) return;
+    cells.push_back({.text = "and " + std::to_string(rows.size() - shown.size()) + " more",
+                     .colour = muted_colour});
 }
 
 }  // namespace tickline::render

@@ -12,6 +12,7 @@
 #include "protocol/channel/keys.hpp"
 #include "render-client/display.hpp"
 #include "render-client/play.hpp"
+#include "schemas/messages_generated.h"
 
 namespace tickline::render {
 namespace {
@@ -30,6 +31,8 @@ struct Flags {
     double loss_percent = 0;
     std::int64_t fps = 240;
     bool no_predict = false;
+    bool create = false;
+    bool existing = false;
 };
 
 std::vector<Option> window_options(Settings& settings, Flags& flags) {
@@ -40,6 +43,11 @@ std::vector<Option> window_options(Settings& settings, Flags& flags) {
         {"--room", &client.room, "The room to join, which is made if it does not exist", "NAME"},
         {"--name", &client.name, "Your name", "NAME"},
         {"--level", &client.level, "The level of a room that this join makes", "NAME"},
+        {"--settings", &client.settings, "The game's settings for such a room", "NAME=VALUE,..."},
+        {"--gather", &client.gather, "Make such a room wait for friends, with you as its host"},
+        {"--create", &flags.create, "Refuse to enter a room that is open already"},
+        {"--existing", &flags.existing, "Refuse to make the room"},
+        {"--data", &client.data, "Text for the game's rules, such as a team or a class", "TEXT"},
         {"--spectate", &client.spectate, "Watch without taking a slot"},
         {"--password", &client.password, "The room's password", "TEXT"},
         {"--token", &client.token, "A join token from the server's operator", "JWT"},
@@ -110,6 +118,13 @@ void apply_flags(const Flags& flags, Settings& settings) {
             throw UsageError(fmt::format("--bind {}: {}", excerpt(binding), error.what()));
         }
     }
+    if (flags.create && flags.existing)
+        throw UsageError("--create and --existing rule each other out");
+    if (settings.client.gather && settings.client.room.empty()) {
+        throw UsageError("--gather needs a --room, since the default room never waits");
+    }
+    if (flags.create) settings.client.intent = wire::Intent::create;
+    if (flags.existing) settings.client.intent = wire::Intent::existing;
     if (flags.no_predict) settings.client.games = nullptr;
     settings.impairment = {.latency = from_milliseconds(flags.latency_ms),
                            .jitter = from_milliseconds(flags.jitter_ms),
