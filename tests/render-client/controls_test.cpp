@@ -1,4 +1,5 @@
 #include "render-client/autopilot.hpp"
+#include "tests/render-client/events.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 
@@ -12,18 +13,6 @@ const InputLayout shooter{{"push"},
                           {{"x", AxisSource::stick_x},
                            {"aim_x", AxisSource::pointer_x, 0, 500},
                            {"aim_y", AxisSource::pointer_y, 0, 500}}};
-
-sf::Event event_of(sf::Event::EventType type) {
-    sf::Event event{};
-    event.type = type;
-    return event;
-}
-
-sf::Event key(sf::Keyboard::Key code, bool down = true) {
-    sf::Event event = event_of(down ? sf::Event::KeyPressed : sf::Event::KeyReleased);
-    event.key = {.code = code};
-    return event;
-}
 
 sf::Event stick(float position) {
     sf::Event event = event_of(sf::Event::JoystickMoved);

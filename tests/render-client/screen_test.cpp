@@ -1,12 +1,27 @@
 #include <algorithm>
 
 #include "render-client/speaker.hpp"
-#include "render-client/standings.hpp"
+#include "render-client/status.hpp"
 #include "tests/render-client/fixtures.hpp"
 
 namespace tickline::render {
 
 using namespace std::chrono_literals;
+
+namespace {
+
+// A line for each row.
+std::string text_of(const Status& status, const Cells& game = {}) {
+    FileCache<Sheet> sheets;
+    const Font font{Sprite{stock_manifest().sprites.at("ui/font"), sheets}};
+    std::string text;
+    for (const Cell& cell : with_status(game, status, font, {400, 300})) {
+        text += (cell.beside ? "|" : "\n") + cell.text;
+    }
+    return text;
+}
+
+}  // namespace
 
 TEST_CASE("the camera looks ahead unless motion is reduced") {
     const bool reduced = GENERATE(false, true);
@@ -49,12 +64,12 @@ TEST_CASE("the standings list the best, and always oneself") {
                                   {.slot = 1, .score = 30},
                                   {.slot = 2, .score = -250},
                                   {.slot = 3, .score = 30}}};
-    const auto rows = standings(scene, {{1, "Ada"}, {2, "Bo", false}}, 2, 3);
+    const auto rows = best_of(standings(scene, {{1, "Ada"}, {2, "Bo", false}}), 3, 2);
     REQUIRE(rows.size() == 3);
-    CHECK(rows[0].name == "Ada");
-    CHECK(rows[1].name == "Player 4");
+    CHECK(rows[0].player.name == "Ada");
+    CHECK(rows[1].player.name == "Player 4");
     CHECK(rows[2].rank == 4);
-    CHECK_FALSE(rows[2].connected);
+    CHECK_FALSE(rows[2].player.connected);
 }
 
 TEST_CASE("the results of a full room stay inside the window") {
@@ -70,7 +85,7 @@ TEST_CASE("the results of a full room stay inside the window") {
     screen.update(frame, roster, 0s);
     const std::vector<Quad>& quads = screen.compose(window, {}).quads();
     const sf::Vector2f size{window};
-    CHECK(quads.size() > 500);
+    CHECK(quads.size() > 400);
     CHECK(std::ranges::all_of(quads, [&](const Quad& quad) {
         const sf::FloatRect& box = quad.target;
         return box.left >= 0 && box.top >= 0 && box.left + box.width <= size.x &&
@@ -93,33 +108,77 @@ TEST_CASE("a name at the edge of the view is not cut off") {
     }
 }
 
-TEST_CASE("of two names in one place only the player's own is written") {
-    const auto quads_with = [](float other_x, const char* other_name) {
-        Screen screen{stock_manifest(), false};
-        screen.begin({.stage = {.sprites = {{"shape/disc"}}}});
-        screen.update({.scene = {.entities = {{.id = 0, .position = {other_x, 150}},
-                                              {.id = 1, .position = {100, 150}}},
-                                 .players = {{.slot = 0, .entity = 0}, {.slot = 1, .entity = 1}}},
-                       .view = {.slot = 1}},
-                      {{0, other_name}, {1, "Ada"}}, 0s);
-        return screen.compose({800, 600}, {}).quads().size();
-    };
-    CHECK(quads_with(300, "Bo") - quads_with(105, "Bo") == 2);
-    CHECK(quads_with(300, "Robin") - quads_with(105, "Robin") == 5);
+TEST_CASE("names in one place are stacked or left out, and never written over each other") {
+    Frame frame{.view = {.slot = no_slot}};
+    std::vector<RosterEntry> roster;
+    for (Slot slot = 0; slot < 6; ++slot) {
+        frame.scene.entities.push_back({.id = slot, .position = {100.0F + slot, 150.0F + slot}});
+        frame.scene.players.push_back({.slot = slot, .entity = slot});
+        roster.push_back({.slot = slot, .name = "W", .team = {"Red", 0xFE0000FF}});
+    }
+    Screen screen{stock_manifest(), false};
+    screen.begin({.stage = {.sprites = {{"shape/disc"}}}});
+    screen.update(frame, roster, 0s);
+    std::vector<float> tops;
+    for (const Quad& quad : screen.compose({400, 300}, {}).quads()) {
+        if (quad.colour == 0xFE0000FF) tops.push_back(quad.target.top);
+    }
+    REQUIRE(tops.size() == 2);
+    CHECK(tops[0] - tops[1] == line_height);
 }
 
-TEST_CASE("the countdown stays clear of the leaders") {
-    Screen screen{stock_manifest(), false};
-    screen.begin({.slot = 0});
-    screen.update({.scene = {.phase = Phase::countdown, .seconds_left = 10},
-                   .view = {.status = PlayerStatus::finished}},
-                  {}, 0s);
-    float last_letter = 0;
-    for (const Quad& quad : screen.compose({400, 300}, {}).quads()) {
-        if (quad.colour == accent_colour) last_letter = std::max(last_letter, quad.target.left);
-    }
-    CHECK(last_letter > 200);
-    CHECK(last_letter < 280);  // The list begins at 291.
+TEST_CASE("a bar in the world follows its entity, and goes with it") {
+    const std::vector<Widget> widgets{{.kind = Widget::Kind::bar,
+                                       .place = Widget::Place::world,
+                                       .colour = 0xFE0000FF,
+                                       .fill = 0.5F,
+                                       .at = {0, -20},
+                                       .entity = 3}};
+    const auto bars_with = [&](EntityId id) {
+        Screen screen{stock_manifest(), false};
+        screen.begin({.stage = {.sprites = {{"shape/disc"}}}});
+        screen.update({.scene = {.entities = {{.id = id, .position = {150, 100}}}},
+                       .view = {.camera = {50, 0}}},
+                      {}, 0s);
+        std::vector<sf::FloatRect> bars;
+        for (const Quad& quad : screen.compose({400, 300}, {.widgets = widgets}).quads()) {
+            if (quad.colour == 0xFE0000FF) bars.push_back(quad.target);
+        }
+        return bars;
+    };
+    CHECK((bars_with(3) == std::vector<sf::FloatRect>{{89, 79, 11, 2}}));
+    CHECK(bars_with(4).empty());
+}
+
+TEST_CASE("results follow the game's order, and say why it is so") {
+    const ClientRoom session{.slot = 0};
+    const Frame frame{.scene = {.phase = Phase::results, .seconds_left = 4}};
+    RoundResults results{
+        .rows = {{{.slot = 1, .name = "Bo", .bot = true, .team = {"Red"}}, 5, true},
+                 {{.slot = 0, .name = "Ada"}, 90}}};
+    CHECK(text_of({session, frame, {}, &results}) ==
+          "\nResults\nThose who finished come first, then the highest score."
+          "\n1|Bo|Red, bot, finished|5\n2|Ada||90\nNext round in 4");
+    results.rows[0].finished = false;
+    CHECK_THAT(text_of({session, frame, {}, &results}), !ContainsSubstring("score"));
+    results.verdict = "Red wins 3 to 1.";
+    CHECK_THAT(text_of({session, frame, {}, &results}), ContainsSubstring(results.verdict));
+}
+
+TEST_CASE("in play the scores are one short line, and the countdown one number") {
+    const ClientRoom session{.slot = 0};
+    const Frame frame{.scene = {.players = {{.slot = 0}, {.slot = 1, .score = 3}}},
+                      .starts_in = 2.2};
+    CHECK(text_of({session, frame, {}}) == "\n3\n2nd of 2");
+}
+
+TEST_CASE("a player who is out is told what comes next") {
+    ClientRoom session{.slot = 0};
+    const Frame frame{.view = {.status = PlayerStatus::out}};
+    CHECK_THAT(text_of({session, frame, {}}), ContainsSubstring("next round"));
+    session.stage.help = "Win.\nOut: you start again in a moment.";
+    CHECK(text_of({session, frame, {}}) == "\nYou are out\nYou start again in a moment.");
+    CHECK(text_of({session, frame, {}}, {{.text = "Back in 3"}}) == "\nBack in 3");
 }
 
 TEST_CASE("the net graph turns counts into rates and keeps a bounded history") {

@@ -2,9 +2,8 @@
 #include <memory>
 #include <sstream>
 
+#include "tests/client/c/guest.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/process.hpp"
-#include "tickline/client.h"
 
 namespace tickline::test {
 namespace {
@@ -14,48 +13,6 @@ using Names = std::vector<std::string>;
 std::string c_library() {
     return binary_dir() / "lib" / "libtickline.so.1";
 }
-
-struct Guest {
-    std::unique_ptr<tickline_client, decltype(&tickline_close)> handle;
-    std::int32_t state = TICKLINE_CONNECTING;
-    Names log;
-
-    explicit Guest(const tickline_options& options)
-        : handle(tickline_connect(&options), tickline_close) {}
-    Guest(const ServerProcess& server, tickline_options options)
-        : Guest([&] {
-              options.size = sizeof options;
-              options.server = server.address().c_str();
-              return options;
-          }()) {}
-
-    operator tickline_client*() const { return handle.get(); }
-
-    void poll() {
-        state = tickline_poll(*this);
-        const Names kinds{"session", "sound ", "joined ", "left "};
-        for (std::uint32_t i = 0; const tickline_event* event = tickline_get_event(*this, i); ++i) {
-            log.push_back(kinds.at(static_cast<std::size_t>(event->kind)) + event->name);
-        }
-    }
-    bool until(const std::function<bool()>& condition) {
-        return eventually([&] { return poll(), condition(); });
-    }
-    [[nodiscard]] auto heard(const std::string& line) const {
-        return std::ranges::count(log, line);
-    }
-    [[nodiscard]] const tickline_entity* body(const std::string& name) const {
-        for (std::uint32_t i = 0; const tickline_player* row = tickline_get_player(*this, i); ++i) {
-            if (row->name == name) return row->entity;
-        }
-        return nullptr;
-    }
-    void hold(const std::string& button) const {
-        for (std::uint32_t i = 0; const char* name = tickline_get_button(*this, i); ++i) {
-            if (name == button) tickline_hold(*this, 1U << i, nullptr, 0);
-        }
-    }
-};
 
 // Everything that may be read, so that a sanitizer sees any pointer that dangles.
 Names all_text(const tickline_client* client) {
@@ -184,6 +141,7 @@ TEST_CASE("every failure is a closed client with a reason") {
                ContainsSubstring("port"));
     CHECK_THAT(reason({server, {.key = "nonsense"}}), ContainsSubstring("-1 The key"));
     CHECK_THAT(reason({server, {.level = "nowhere"}}), ContainsSubstring("7 "));
+    CHECK_THAT(reason({server, {.intent = 3}}), ContainsSubstring("-1 The intent"));
     const std::string novel(100'000, 'a');
     CHECK(reason({server, {.name = novel.c_str()}}).size() > 10);
 
@@ -193,7 +151,8 @@ TEST_CASE("every failure is a closed client with a reason") {
 
     const tickline_options released{.size = offsetof(tickline_options, no_predict),
                                     .server = server.address().c_str(),
-                                    .no_predict = 1};
+                                    .no_predict = 1,
+                                    .intent = 99};
     Guest older{released};
     REQUIRE(older.until([&] { return older.state == TICKLINE_JOINED; }));
     CHECK(tickline_get_session(older)->predicting != 0);
@@ -208,11 +167,103 @@ TEST_CASE("every failure is a closed client with a reason") {
     CHECK_THAT(reason(Guest{newer.known}), ContainsSubstring("this version of the library lacks"));
 }
 
+TEST_CASE("C clients gather, talk, start together and are ruled by their host") {
+    const TempDir data;
+    const ServerProcess server{data.path()};
+    Guest ada{server,
+              {.room = "ours", .name = "Ada", .gather = 1, .intent = TICKLINE_INTENT_CREATE}};
+    REQUIRE(ada.until([&] { return tickline_get_level(ada, 0) != nullptr; }));
+    CHECK(tickline_get_party(ada)->gathering == 1);
+
+    Guest rival{server, {.room = "ours", .intent = TICKLINE_INTENT_CREATE}};
+    REQUIRE(rival.until([&] { return ada.poll(), rival.state == TICKLINE_CLOSED; }));
+    CHECK(tickline_close_code(rival) == TICKLINE_CLOSE_ROOM_EXISTS);
+    CHECK(tickline_close_field(rival) == std::string{"room"});
+
+    Guest bo{server, {.spectate = 1, .room = "ours", .name = "Bo"}};
+    const auto until = [&](auto condition) {
+        return bo.until([&] { return ada.poll(), condition(); });
+    };
+    REQUIRE(until([&] { return bo.state == TICKLINE_JOINED; }));
+    tickline_ask(bo, TICKLINE_ASK_TAKE_SEAT, nullptr);
+    REQUIRE(until([&] { return tickline_get_member(bo, 1) != nullptr; }));
+    CHECK(tickline_get_member(bo, 0)->host == 1);
+    CHECK(tickline_get_level(bo, 0) == nullptr);
+    tickline_ask(bo, TICKLINE_ASK_START, nullptr);
+    REQUIRE(until([&] { return bo.has_read("Only the host"); }));
+    tickline_ask(bo, 256 + TICKLINE_ASK_READY, nullptr);
+
+    tickline_chat(bo, "<b>hello</b>", 0);
+    REQUIRE(until([&] { return ada.has_read("Bo: <b>hello</b>"); }));
+    CHECK(tickline_get_member(ada, 1)->ready == 0);
+    const tickline_line line = ada.all(tickline_get_line).back();
+    tickline_mute(ada, line.speaker, 1);
+    CHECK(line.text == std::string{"<b>hello</b>"});  // Until the next poll.
+    ada.poll();
+    CHECK_FALSE(ada.has_read("hello"));
+
+    tickline_ask(ada, TICKLINE_ASK_PICK_LEVEL, "ship");
+    REQUIRE(until([&] { return tickline_get_session(bo)->game == std::string{"ship"}; }));
+    tickline_ask(ada, TICKLINE_ASK_READY, nullptr);
+    tickline_ask(bo, TICKLINE_ASK_READY, nullptr);
+    REQUIRE(until([&] { return tickline_get_frame(bo) && tickline_get_frame(bo)->starts_in > 0; }));
+    CHECK(tickline_get_party(bo)->gathering == 0);
+
+    tickline_ask(ada, TICKLINE_ASK_CHAT_OFF, nullptr);
+    REQUIRE(until([&] { return tickline_get_party(bo)->chat_off == 1; }));
+    tickline_ask(ada, TICKLINE_ASK_REMOVE, "Bo");
+    REQUIRE(until([&] { return bo.state == TICKLINE_CLOSED; }));
+    CHECK(tickline_close_code(bo) == TICKLINE_CLOSE_KICKED);
+}
+
+TEST_CASE("a C client gets a map, teams and bots, and buys with a game's button") {
+    const TempDir data;
+    const ServerProcess server{data.path()};
+    Guest ada{server, {.room = "fort", .name = "Ada", .level = "outpost", .settings = "bots=4"}};
+    REQUIRE(ada.until([&] { return tickline_get_member(ada, 3) && ada.body("Ada"); }));
+    CHECK_THAT(tickline_get_session(ada)->description, ContainsSubstring("flag"));
+    CHECK_THAT(tickline_get_session(ada)->help, ContainsSubstring("\n"));
+    CHECK(ada.all(tickline_get_axis).back().source == TICKLINE_SEEN);
+    CHECK(std::ranges::count(ada.all(tickline_get_member), 1U, &tickline_member::bot) == 3);
+    const tickline_player& self = *tickline_get_player(ada, 0);
+    CHECK(self.member->team == std::string{"Red"});
+    CHECK(self.colour == self.entity->tint);
+
+    const tickline_tile_layer& ground = *tickline_get_tile_layer(ada, 0);
+    const std::uint16_t last = ground.cells[(ground.columns * ground.rows) - 1];
+    CHECK(tickline_get_tile(ada, 0, last - 1U)->width == ground.tile_width);
+
+    const auto offers_boots = [&] {
+        return std::ranges::any_of(ada.all(tickline_get_widget), [](const tickline_widget& widget) {
+            return widget.kind == TICKLINE_WIDGET_BUTTON &&
+                   widget.command == std::string{"buy Boots"};
+        });
+    };
+    REQUIRE(ada.until(offers_boots));
+    CHECK(tickline_command(ada, "two\nlines") == 0);
+    CHECK(tickline_command(ada, "buy Boots") == 1);
+    CHECK(ada.until([&] { return !offers_boots(); }));
+    CHECK(ada.has_read("one line"));
+    tickline_chat(ada, "left", 1);
+    REQUIRE(ada.until([&] { return ada.has_read("Ada: left"); }));
+    CHECK(std::ranges::count(ada.all(tickline_get_line), TICKLINE_LINE_TEAM_CHAT,
+                             &tickline_line::kind) == 1);
+}
+
 TEST_CASE("a null client is a closed one") {
     tickline_hold(nullptr, 1, nullptr, 4);
     tickline_watch(nullptr, 0);
     tickline_impair(nullptr, 1, 1, 1);
+    tickline_chat(nullptr, "hi", 0);
+    tickline_mute(nullptr, "Bo", 1);
+    tickline_ask(nullptr, TICKLINE_ASK_READY, nullptr);
     tickline_close(nullptr);
+    CHECK(tickline_command(nullptr, "buy") == 0);
+    CHECK(tickline_close_field(nullptr) == std::string{});
+    CHECK(tickline_get_tile(nullptr, 0, 0) == nullptr);
+    CHECK(tickline_get_line(nullptr, 0) == nullptr);
+    CHECK(tickline_get_party(nullptr) == nullptr);
+    CHECK(tickline_get_results(nullptr) == nullptr);
     CHECK(tickline_poll(nullptr) == TICKLINE_CLOSED);
     CHECK(tickline_get_entity(nullptr, 0) == nullptr);
     CHECK(tickline_get_button(nullptr, 0) == nullptr);
@@ -224,6 +275,7 @@ TEST_CASE("the released fields stay where they are") {
     if (sizeof(void*) != 8) return;
     CHECK(tickline_api_version() == TICKLINE_API_VERSION);
     CHECK(offsetof(tickline_options, key) == 56);
+    CHECK(offsetof(tickline_options, no_predict) == 64);
     CHECK(offsetof(tickline_session, blend_ticks) == 72);
     CHECK(offsetof(tickline_asset, fallback) == 8);
     CHECK(offsetof(tickline_axis, max) == 16);
@@ -248,7 +300,7 @@ TEST_CASE("the library exports what its header declares and nothing else") {
         CHECK_THAT(header, ContainsSubstring(" " + symbol.substr(0, symbol.find('@')) + "("));
         ++functions;
     }
-    CHECK(functions == 22);
+    CHECK(functions == 36);
 }
 
 TEST_CASE("the C example plays") {

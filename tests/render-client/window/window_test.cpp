@@ -6,8 +6,8 @@
 #include <csignal>
 #include <memory>
 
+#include "tests/client/c/guest.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/process.hpp"
 #include "tickline/math.hpp"
 #include "tickline/scene.hpp"
 
@@ -23,6 +23,14 @@ const std::string& display() {
         return ":" + std::to_string(std::stoi(xvfb.out()));
     }();
     return name;
+}
+
+void xdotool(Words words) {
+    words.insert(words.begin(), "xdotool");
+    Process tool{words, {"DISPLAY=" + display()}};
+    const int status = tool.wait();
+    INFO(tool.err());
+    REQUIRE(status == 0);
 }
 
 // Pixels of one colour, as a shape.
@@ -150,7 +158,7 @@ TEST_CASE_METHOD(Desktop, "a damaged sheet ends the client with its path") {
 TEST_CASE_METHOD(Desktop, "a refused join ends with the server's reason") {
     const auto client = start({"--level", "nowhere"});
     CHECK(client->wait() == 1);
-    CHECK_THAT(client->err(), ContainsSubstring("level"));
+    CHECK_THAT(client->err(), ContainsSubstring("(--level)"));
 }
 
 TEST_CASE_METHOD(Desktop, "a level that comes too late for its room is not ignored in silence") {
@@ -239,6 +247,33 @@ TEST_CASE_METHOD(Desktop, "the window draws a game with its server's art") {
     CHECK(read_file(cached->path()) == read_file(folder / "game/share/tickline/assets/hull.png"));
 }
 
+TEST_CASE_METHOD(Desktop, "a host gathers a friend, talks, starts and leaves, all by real keys") {
+    const auto window =
+        start({"--room", "party", "--name", "Ada", "--gather", "--size", "400x300"});
+    window->await("Joined");
+    xdotool({"search", "--sync", "--onlyvisible", "--name", "party - Tickline", "windowfocus",
+             "--sync"});
+    Guest bo{*server, {.room = "party", .name = "Bo"}};
+    REQUIRE(bo.until([&] { return tickline_get_member(bo, 1) != nullptr; }));
+    CHECK(tickline_get_member(bo, 0)->host == 1);
+
+    xdotool({"type", "twas a wait\n"});
+    REQUIRE(bo.until([&] { return bo.has_read("Ada: was a wait\n"); }));
+    CHECK(tickline_get_member(bo, 0)->ready == 0);
+    xdotool({"key", "Return"});
+    REQUIRE(bo.until([&] { return tickline_get_member(bo, 0)->ready == 1; }));
+    tickline_ask(bo, TICKLINE_ASK_READY, nullptr);
+    REQUIRE(bo.until([&] { return tickline_get_party(bo)->gathering == 0 && bo.body("Ada"); }));
+
+    const float start = bo.body("Ada")->x;
+    xdotool({"keydown", "d"});
+    CHECK(bo.until([&] { return bo.body("Ada") && bo.body("Ada")->x > start + 5; }));
+    xdotool({"keyup", "d", "key", "Escape", "Escape", "g", "Down", "Return"});
+    REQUIRE(bo.until([&] { return bo.has_read("Ada: Hello!"); }));
+    xdotool({"key", "Escape", "Up", "Return"});
+    CHECK(window->wait() == 0);
+}
+
 TEST_CASE("without a display the client says so") {
     Process client{{program("tickline-client"), "127.0.0.1:9"}, {"DISPLAY"}};
     CHECK(client.wait() == 1);
@@ -248,7 +283,8 @@ TEST_CASE("without a display the client says so") {
 TEST_CASE("a wrong flag is named, with status 2") {
     const Words flag =
         GENERATE(Words{"--size", "big"}, Words{"--key", "12"}, Words{"--loss", "101"},
-                 Words{"--bind", "jump=nokey"}, Words{"--screenshot", "a.txt"});
+                 Words{"--bind", "jump=nokey"}, Words{"--screenshot", "a.txt"},
+                 Words{"--create", "--existing"}, Words{"--gather", "--mute"});
     Process client{{program("tickline-client"), flag[0], flag[1]}, {"DISPLAY"}};
     CHECK(client.wait() == 2);
     CHECK_THAT(client.err(), ContainsSubstring(flag[0]));
