@@ -1,0 +1,5 @@
+if(NOT TARGET tickline_window)
+    return()
+endif()
+find_package(SFML 2.5 REQUIRED COMPONENTS graphics)
+tickline_test(window_aim tickline_window tickline_simulation tickline_import sfml-graphics)
