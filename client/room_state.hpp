@@ -57,7 +57,7 @@ struct RoundResults {
     std::uint32_t round = 0;
     std::vector<Row> rows;  // Best first.
     std::string verdict;    // The game's word on why, if it has one.
-    std::string replay;     // Names the round's replay on the players' page, if there is one.
+    std::string replay;     // The link to the round's replay, if there is one.
 };
 
 class RoomState {

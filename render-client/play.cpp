@@ -190,7 +190,7 @@ private:
         round_ = state.results()->round;
         results_until_ = now + verdict_time;
         if (!state.results()->replay.empty()) {
-            fmt::print(stderr, "Round {} is over. Its replay is {}\n", *round_,
+            fmt::print(stderr, "Round {} is over. Watch it again at {}\n", *round_,
                        state.results()->replay);
         }
     }

@@ -21,6 +21,9 @@ void conceal(const Simulation& world, Viewer viewer, const Scene& whole, Scene& 
             player.camera = player.entity != no_entity ? player.steady_camera : last;
             player.steady_camera = player.camera;
             player.hud = {};
+        } else if (player.entity == no_entity && world.viewpoint(player.slot) != viewer.viewpoint) {
+            player.camera = player.steady_camera = {};  // A bot would read them.
+            player.hud = {};
         }
         shown.players[i] = player;
     }

@@ -19,9 +19,11 @@ bool may_buy(const Body& body, std::size_t ware) {
     return !body.has(static_cast<Gear>(ware)) && body.coins >= wares[ware].price;
 }
 
-// Friends may all take one side, for as long as bots can make up the other.
-bool may_switch(const World& world, Side from) {
-    return 2 * headcount(world, other(from), false) < headcount(world, 0) + headcount(world, 1);
+// Friends may all take one side, for as long as bots can make up the other. Nobody switches twice
+// in a round, or that would be a way to spy.
+bool may_switch(const World& world, const Soldier& soldier) {
+    return !soldier.switched && 2 * headcount(world, other(soldier.body.side), false) <
+                                    headcount(world, 0) + headcount(world, 1);
 }
 
 void show_score(const World& world, std::vector<Widget>& widgets) {
@@ -34,7 +36,8 @@ void show_score(const World& world, std::vector<Widget>& widgets) {
         {.text = fmt::format("Blue {}", blue), .colour = side_colours[1], .beside = true});
 }
 
-void show_shop(const World& world, const Body& body, std::vector<Widget>& widgets) {
+void show_shop(const World& world, const Soldier& soldier, std::vector<Widget>& widgets) {
+    const Body& body = soldier.body;
     const auto button = [&](std::string text, Colour colour, std::string command, bool beside) {
         widgets.push_back({.kind = Widget::Kind::button,
                            .place = Place::bottom,
@@ -48,7 +51,7 @@ void show_shop(const World& world, const Body& body, std::vector<Widget>& widget
         button(name, i == body.kind ? gold : white, "class " + name, i > 0);
     }
     button(fmt::format("Join {}", side_names[other(body.side)]), side_colours[other(body.side)],
-           may_switch(world, body.side) ? "switch" : "", true);
+           may_switch(world, soldier) ? "switch" : "", true);
     for (std::size_t i = 0; i < wares.size(); ++i) {
         const std::string name = wares[i].name;
         const bool owned = body.has(static_cast<Gear>(i));
@@ -92,7 +95,7 @@ void Game::show(const World& world, const Level& level, Slot viewer, std::vector
     const bool carries = world.round.flags[other(body.side)].carrier == viewer;
     const bool robbed = !world.round.flags[body.side].home();
     if (may_shop(body, level)) {
-        show_shop(world, body, widgets);
+        show_shop(world, soldier, widgets);
     } else if (carries || robbed) {
         widgets.push_back({.place = Place::bottom,
                            .text = robbed ? "Get your flag back!" : "Bring it to your flag!",
@@ -112,7 +115,9 @@ void Game::command(World& world, const Level& level, Slot slot, std::string_view
     if (!may_shop(body, level)) return answer("Go to your base for that.");
 
     if (text == "switch") {
-        if (!may_switch(world, body.side)) return answer("That team is full.");
+        if (soldier.switched) return answer("You have changed teams in this round already.");
+        if (!may_switch(world, soldier)) return answer("That team is full.");
+        soldier.switched = true;
         knock_down(world, slot);
         body.side = other(body.side);
         return events.say(fmt::format("{} joined {}", soldier.name, side_names[body.side]), {},

@@ -209,6 +209,7 @@ void begin_round(World& world, const Level& level) {
         soldier.body.kind = was.kind;
         soldier.body.life = was.life;
         soldier.kills = soldier.deaths = 0;
+        soldier.switched = false;
         respawn(world, level, slot);
     }
 }

@@ -72,7 +72,7 @@ using Trail = History<Point, 24>;
 // The rest is what others do to it. That stays out of its exact view, so being seen or wounded
 // costs no correction.
 struct Soldier {
-    bool present = false, bot = false;
+    bool present = false, bot = false, switched = false;
     std::string name = {};
     Body body = {};
     Trail trail = {};
@@ -81,7 +81,7 @@ struct Soldier {
     std::uint8_t spotted = 0;  // Ticks for which the other team, and so everybody, still sees it.
 
     [[nodiscard]] bool standing() const { return present && body.down == 0; }
-    TICKLINE_FIELDS(present, bot, name, body, trail, wounds, kills, deaths, sore, spotted)
+    TICKLINE_FIELDS(present, bot, switched, name, body, trail, wounds, kills, deaths, sore, spotted)
 };
 
 struct Flag {

@@ -31,7 +31,8 @@ struct Player {
     Tick absent_since = 0;  // These two by the room's age.
     Tick next_command_at = 0;
     std::string name_key;
-    Ip ip = {};  // These two of its newest session.
+    std::optional<std::string> asked_key;  // That of the name it asked for, which may be none.
+    Ip ip = {};                            // These two of its newest session.
     std::vector<std::uint8_t> ticket;
     Claim claim;
     Claim address_claim;  // Its lost session's, so that a held seat counts against the limit.
@@ -40,6 +41,9 @@ struct Player {
     // Before tokens had a name, the name was the subject.
     [[nodiscard]] const std::string& identity() const {
         return seat.subject.empty() ? seat.name : seat.subject;
+    }
+    [[nodiscard]] bool goes_by(const std::string& key) const {
+        return key == name_key || key == asked_key;
     }
     void prefetch(Tick input_tick) const {
         tickline::prefetch(this);

@@ -34,6 +34,7 @@ Room::Room(const RoomImage& image, Occupancy& occupancy, Claim claim, RoomContex
         throw std::runtime_error("the game does not accept the saved world");
     }
     upgrade_world();
+    seats_ = world_->seats();
     for (const Seat& seat : image.seats) {
         expect(
             seat.slot < max_players && (players_.empty() || slot_of(players_.back()) < seat.slot),
@@ -66,8 +67,9 @@ Player& Room::add_player(Seat seat) {
     return player;
 }
 
-void Room::admit_player(Session& session, Seat seat, Claim claim) {
+void Room::admit_player(Session& session, Seat seat, Claim claim, std::string_view asked_name) {
     Player& player = add_player(std::move(seat));
+    player.asked_key = name_key(asked_name);
     player.claim = std::move(claim);
     attach(session, &player, is_safe(player.seated_at));
 }
@@ -116,6 +118,9 @@ void Room::welcome(Session& session) {
     audience_.push_back(&session);
     start_epoch(session);
     if (!session.notice.empty()) send_notice(*session.link, std::exchange(session.notice, {}));
+    for (const wire::LineT& line : std::exchange(session.remarks, {})) {
+        session.link->send_reliable(encode_message(line));
+    }
 }
 
 void Room::detach(Session& session) {
@@ -207,7 +212,7 @@ Player* Room::fallen_seat_of(const Session& session) const {
         }
         if (!request.subject.empty()) return player->identity() == request.subject;
         return player->session == nullptr && player->ip == session.link->peer().ip &&
-               (key.empty() ? player->has_quit : player->name_key == key);
+               player->goes_by(key) && (player->has_quit || !key.empty());
     });
     return found != players_.end() ? found->get() : nullptr;
 }
@@ -326,7 +331,7 @@ std::optional<Slot> Room::free_slot() const {
     if (players_.size() >= spec_.player_limit) return std::nullopt;
     Slot slot = 0;
     while (slot < players_.size() && slot_of(players_[slot]) == slot) ++slot;
-    return slot < world_->seats().count ? std::optional{slot} : std::nullopt;
+    return slot < seats_.count ? std::optional{slot} : std::nullopt;
 }
 
 std::string Room::name_for(const std::string& wish, NameLimit limit) const {

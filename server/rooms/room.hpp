@@ -49,7 +49,7 @@ public:
     // The session's request says whether it plays. A player's seat takes effect at the next step,
     // and its welcome waits until no crash can take that step back.
     void admit_spectator(Session& session);
-    void admit_player(Session& session, Seat seat, Claim claim);
+    void admit_player(Session& session, Seat seat, Claim claim, std::string_view asked_name);
     [[nodiscard]] Player* holder_of(Bytes ticket) const;
     // `welcomed` is false for another try of a first join.
     void resume(Session& session, Player& player, bool welcomed);
@@ -80,6 +80,7 @@ public:
     [[nodiscard]] const RoomSpec& spec() const { return spec_; }
     [[nodiscard]] const std::string& level_name() const { return level_name_; }
     [[nodiscard]] const Simulation& world() const { return *world_; }
+    [[nodiscard]] const Seats& seats() const { return seats_; }
     [[nodiscard]] const Party& party() const { return party_; }
     [[nodiscard]] Tick newest_tick() const { return tick_; }
     [[nodiscard]] std::uint32_t rounds() const { return rounds_; }
@@ -108,11 +109,11 @@ public:
                 const Player* player = nullptr) const;
 
 private:
-    // Someone whom the host has removed. An empty name stands for any.
+    // Someone whom the host has removed. No names stand for any.
     struct Removed {
         std::string subject;
         Ip ip;
-        std::string name_key;
+        std::vector<std::string> name_keys;
     };
 
     // room.cpp
@@ -151,7 +152,7 @@ private:
     // room_levels.cpp
     void upgrade_world();
     void change_level();
-    [[nodiscard]] std::unique_ptr<Simulation> new_world(const Level& level) const;
+    [[nodiscard]] std::string enter_new_world(const std::string& level_name, Events& first_step);
     void restart();
 
     // room_party.cpp
@@ -163,7 +164,7 @@ private:
     void send_party(const Session& session) const;
 
     // room_text.cpp
-    void tell_remarks() const;
+    void tell_remarks(const Events& events) const;
     void tell_results(const RoomEvent& round) const;
     void tell_everyone(const std::string& notice) const;
     void send_widgets(Session& session, const Scene& shown);
@@ -179,6 +180,7 @@ private:
     std::vector<Slot> roster_changes_;
     SnapshotSource snapshots_;
     Viewpoints viewpoints_;  // In place of `snapshots_`, for a game that has secrets.
+    Seats seats_;  // As of the last step, so that a join or a query runs none of the game's code.
     Phase phase_ = Phase::playing;
     Party party_;
     Party told_party_;

@@ -28,8 +28,7 @@ void Room::fill_seats() {
     if (bots_ == 0 && !world_->level().game().has_seats) return;
     const bool has_person = std::ranges::any_of(
         players_, [](const auto& player) { return !player->seat.bot && stays(player); });
-    const std::size_t wanted =
-        has_person && !party_.gathers() && !restart_on_ ? world_->seats().bots : 0;
+    const std::size_t wanted = has_person && !party_.gathers() && !restart_on_ ? seats_.bots : 0;
     for (auto staying = static_cast<std::size_t>(std::ranges::count_if(players_, stays));
          staying > wanted && last_bot() != nullptr; --staying) {
         release(*last_bot(), {});

@@ -71,41 +71,47 @@ void Room::change_level() {
     start_epochs();
 }
 
-// With everyone in it, or null if it has too few seats. Settings that were meant for another game
-// are left out.
-std::unique_ptr<Simulation> Room::new_world(const Level& level) const {
+// With everyone in it, or else says why not. Settings that were meant for another game are left
+// out.
+std::string Room::enter_new_world(const std::string& level_name, Events& first_step) {
+    const bool is_same = level_name == level_name_;
+    std::shared_ptr<const Level> level = context_.levels->find(level_name);
+    if (!level && !is_same) return "is gone";
+    if (!level) level = world_->level().shared_from_this();
+
     const std::uint32_t seed = seed_of_new_world(spec_, tick_);
-    std::unique_ptr<Simulation> world = level.start(seed);
+    std::unique_ptr<Simulation> world = level->start(seed);
     if (!apply_settings(*world, spec_.settings).empty()) {
-        world = level.start(seed);
+        world = level->start(seed);
         apply_settings(*world, "");
     }
     std::vector<PlayerInput> inputs;
     Requests requests;
     for (const auto& player : players_) {
-        if (player->seat.slot >= world->seats().count) return nullptr;
-        inputs.push_back({player->seat.slot, Presence::joining, level.game().input.limit({})});
-        requests.joins.push_back({player->seat.slot, player->seat.joiner()});
+        const Seat& seat = player->seat;
+        if (seat.slot >= world->seats().count) return "has too few seats";
+        if (const std::string why = is_same ? "" : world->refuse(seat.joiner()); !why.empty()) {
+            return fmt::format("does not take {}", seat.name);
+        }
+        inputs.push_back({seat.slot, Presence::joining, level->game().input.limit({})});
+        requests.joins.push_back({seat.slot, seat.joiner()});
     }
-    Events unheard;
-    world->step(inputs, requests, unheard);
-    return world;
+    world->step(inputs, requests, first_step);
+    world_ = std::move(world);
+    level_name_ = level_name;
+    return {};
 }
 
 void Room::restart() {
     if (bots_ > 0 || context_.events.room_over) return;
-    std::string name = *std::exchange(restart_on_, std::nullopt);
-    if (name == party_.next_level) party_.next_level.clear();
-    const std::shared_ptr<const Level> level = context_.levels->find(name);
-    std::unique_ptr<Simulation> world = level ? new_world(*level) : nullptr;
-    if (!world && name != level_name_) {
-        tell_everyone(
-            fmt::format("The level {} {}.", name, level ? "has too few seats" : "is gone"));
-        name = level_name_;
+    const std::string wanted = *std::exchange(restart_on_, std::nullopt);
+    if (wanted == party_.next_level) party_.next_level.clear();
+    Events first_step;
+    std::string obstacle = enter_new_world(wanted, first_step);
+    if (!obstacle.empty()) {
+        tell_everyone(fmt::format("The level {} {}.", wanted, obstacle));
+        if (wanted != level_name_) obstacle = enter_new_world(std::string{level_name_}, first_step);
     }
-    if (!world) world = new_world(world_->level());
-    if (world) world_ = std::move(world);
-    level_name_ = std::move(name);
 
     const bool starts = std::exchange(restart_starts_, false) || !party_.gathers();
     if (party_.hosted && starts) party_.starts_at = tick_ + countdown_ticks;
@@ -116,11 +122,11 @@ void Room::restart() {
     }
     phase_ = Phase::playing;
     context_.events.cues.clear();
-    if (journal_) {
-        journal_->on_party(party_);
-        journal_->on_restart(level_name_, *world_);
-    }
+    if (journal_) journal_->on_party(party_);
+    // That opens the old world's secrets to its replays, so it must really have ended.
+    if (journal_ && obstacle.empty()) journal_->on_restart(level_name_, *world_);
     start_epochs();
+    if (starts) tell_remarks(first_step);
 }
 
 }  // namespace tickline

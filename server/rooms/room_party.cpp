@@ -77,7 +77,10 @@ std::string Room::remove(std::string_view name) {
 
     const bool shares_address = std::ranges::count(players_, player.ip, &Player::ip) > 1;
     if (removed_.size() == max_removed) removed_.erase(removed_.begin());
-    removed_.push_back({player.seat.subject, player.ip, shares_address ? player.name_key : ""});
+    Removed& removed = removed_.emplace_back(Removed{player.seat.subject, player.ip, {}});
+    if (shares_address) {
+        removed.name_keys = {player.name_key, player.asked_key.value_or(player.name_key)};
+    }
     dismiss(player, {wire::CloseReason::kicked, "The host has removed you."});
     return {};
 }
@@ -87,7 +90,8 @@ bool Room::has_removed(const Session& session) const {
     return std::ranges::any_of(removed_, [&](const Removed& removed) {
         if (!removed.subject.empty()) return removed.subject == request.subject;
         return removed.ip == session.link->peer().ip &&
-               (removed.name_key.empty() || removed.name_key == name_key(request.name));
+               (removed.name_keys.empty() ||
+                std::ranges::count(removed.name_keys, name_key(request.name)) > 0);
     });
 }
 
@@ -112,7 +116,8 @@ void Room::tend_party() {
     for (const Session* session : audience_) send_party(*session);
 }
 
-// To whoever has been here longest.
+// To whoever has been here longest, so also back to a host whose phone was busy with the
+// invitation.
 void Room::pass_on_host_role() {
     const Player* host = nullptr;
     const Player* heir = nullptr;
@@ -125,7 +130,7 @@ void Room::pass_on_host_role() {
     }
     const bool stays = host != nullptr && !host->has_quit &&
                        (host->session != nullptr || age_ - host->absent_since <= host_grace_ticks);
-    if (stays || heir == nullptr) return;
+    if (heir == nullptr || (stays && heir->seated_at >= host->seated_at)) return;
     if (host != nullptr) roster_changes_.push_back(host->seat.slot);
     roster_changes_.push_back(heir->seat.slot);
     party_.host = heir->seat.join_id;

@@ -173,14 +173,14 @@ void RoomService::join_new_room(Session& session, bool levels_are_fresh, Time no
 }
 
 void RoomService::join_room(Session& session, HostedRoom& room, Time now) {
+    if (room.has_removed(session)) {
+        return refuse(session, {Reason::kicked, "The host has removed you from this room."});
+    }
     if (session.was_watching) return seat_player(session, room, now);
     if (session.request.intent == wire::Intent::create && !session.has_place &&
         earlier_try(session.request, room) == nullptr) {
         return refuse(
             session, fault_of("room", Reason::room_exists, "A room of that name is open already."));
-    }
-    if (room.has_removed(session)) {
-        return refuse(session, {Reason::kicked, "The host has removed you from this room."});
     }
     if (!passes_lock(session, room, now)) return;
     session.notice = unmet_wishes(session.request, room);

@@ -30,7 +30,7 @@ std::optional<RoomInfo> RoomService::inspect(std::string_view room) const {
                   .stored = found->stored(),
                   .party = found->party()};
     info.spec.player_limit = static_cast<std::uint16_t>(
-        std::min<std::size_t>(info.spec.player_limit, found->world().seats().count));
+        std::min<std::size_t>(info.spec.player_limit, found->seats().count));
     for (const auto& player : found->players()) {
         if (player->presence == Presence::leaving) continue;
         const Seat& seat = player->seat;

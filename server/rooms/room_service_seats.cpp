@@ -52,9 +52,9 @@ void RoomService::seat_player(Session& session, HostedRoom& room, Time now) {
     if (!claim) return refuse(session, server_is_full());
     const std::optional<Slot> slot = room.free_slot();
     if (!slot) return refuse(session, {wire::CloseReason::room_full, "The room is full."});
-    request.name =
-        room.name_for(request.name.empty() ? fmt::format("Player {}", *slot + 1) : request.name,
-                      settings_.player_name);
+    const std::string asked = request.name;
+    request.name = room.name_for(asked.empty() ? fmt::format("Player {}", *slot + 1) : asked,
+                                 settings_.player_name);
     hand_out(ticket);
     room.admit_player(session,
                       {.slot = *slot,
@@ -64,7 +64,7 @@ void RoomService::seat_player(Session& session, HostedRoom& room, Time now) {
                        .subject = request.subject,
                        .data = request.data,
                        .trusted = request.trusted},
-                      *std::move(claim));
+                      *std::move(claim), asked);
     context_.stats.joins.add();
 }
 

@@ -12,6 +12,7 @@ namespace tickline {
 namespace {
 
 constexpr Tick ticks_between_widgets = 6;
+constexpr std::size_t max_held_remarks = 64;
 
 bool is_among(const Player* player, const Audience& audience) {
     if (audience.player != no_slot && (player == nullptr || player->seat.slot != audience.player)) {
@@ -60,12 +61,18 @@ void Room::receive(Session& session, const wire::Chat& chat, Time now) {
     send_line(audience_, line, {.team = chat.team() ? speaker->team.name : ""});
 }
 
-void Room::tell_remarks() const {
-    for (const Remark& remark : context_.events.remarks) {
+// A newcomer is welcomed some ticks after the step in which the game may have greeted it.
+void Room::tell_remarks(const Events& events) const {
+    for (const Remark& remark : events.remarks) {
         wire::LineT line;
         line.text = printable(remark.text, max_shown_text_bytes);
         line.colour = remark.colour;
-        send_line(audience_, line, {remark.to.player, shown_team({remark.to.team}).name});
+        const Audience to{remark.to.player, shown_team({remark.to.team}).name};
+        send_line(audience_, line, to);
+        for (Session* session : unwelcomed_) {
+            if (is_among(session->player, to) && session->remarks.size() < max_held_remarks)
+                session->remarks.push_back(line);
+        }
     }
 }
 

@@ -19,17 +19,24 @@ bool well_formed(const wire::Inputs& inputs, std::size_t axes) {
            runs <= max_input_runs && values == runs * axes;
 }
 
-// How long ago its player can have seen what an input answers. Besides the lag that the link has
-// lately shown, a client draws a little behind its newest snapshot.
-std::int16_t justified_seen_ms(const wire::Inputs& inputs, Tick stepped, int& lag_ms) {
-    constexpr int playback_allowance_ms = 100;
+// By the server's own clock, and once for each snapshot, so that a stale answer proves nothing.
+void measure_lag(const wire::Inputs& inputs, Tick stepped, Session& session) {
     constexpr Tick max_lag = 2 * ticks_per_second;
-    if (inputs.ack_tick() >= 0 && inputs.ack_tick() <= stepped) {
-        const Tick lag = std::clamp(inputs.newest_tick() - inputs.ack_tick(), Tick{0}, max_lag);
-        const auto sample = static_cast<int>(lag * 1000 / ticks_per_second);
-        lag_ms = lag_ms < 0 ? sample : lag_ms + ((sample - lag_ms) / 8);
-    }
-    return static_cast<std::int16_t>(std::max(lag_ms, 0) + playback_allowance_ms);
+    if (inputs.ack_tick() <= session.lag_tick || inputs.ack_tick() > stepped) return;
+    const auto sample =
+        static_cast<int>(std::min(stepped - inputs.ack_tick(), max_lag) * 1000 / ticks_per_second);
+    session.lag_ms =
+        session.lag_tick < 0 ? sample : session.lag_ms + ((sample - session.lag_ms) / 8);
+    session.lag_tick = inputs.ack_tick();
+}
+
+// How long ago its player can have seen what an input answers that is `lead` ticks early. A client
+// draws a little behind its newest snapshot, and an input that was held up has lost its lead.
+std::int16_t justified_seen_ms(int lag_ms, Tick lead) {
+    constexpr int playback_allowance_ms = 100;
+    constexpr Tick usual_lead = 3;
+    return static_cast<std::int16_t>(lag_ms + playback_allowance_ms +
+                                     (std::max(lead, usual_lead) * 1000 / ticks_per_second));
 }
 
 // Newest first, as far back as the newest tick already stepped: older ones can change nothing.
@@ -37,8 +44,7 @@ void offer_runs(const wire::Inputs& inputs, const InputLayout& layout, Tick step
                 Session& session) {
     InputBuffer& buffer = session.player->inputs;
     const std::size_t seen = layout.seen_axis();
-    const std::int16_t max_seen =
-        seen < max_axes ? justified_seen_ms(inputs, stepped, session.lag_ms) : std::int16_t{0};
+    if (seen < max_axes) measure_lag(inputs, stepped, session);
     const auto axes = static_cast<flatbuffers::uoffset_t>(layout.axes.size());
     const Tick oldest_useful = std::min(stepped, inputs.newest_tick());
     Tick run_end = inputs.newest_tick();
@@ -47,12 +53,16 @@ void offer_runs(const wire::Inputs& inputs, const InputLayout& layout, Tick step
         for (flatbuffers::uoffset_t axis = 0; axis < axes; ++axis) {
             input.axes[axis] = inputs.axes()->Get((run * axes) + axis);
         }
-        if (seen < max_axes) input.axes[seen] = std::min(input.axes[seen], max_seen);
         input = layout.limit(input);
         const Tick run_start = run_end - inputs.runs()->Get(run)->ticks() + 1;
         const Tick last = std::min(run_end, stepped + InputBuffer::depth);
         for (Tick tick = std::max(run_start, oldest_useful); tick <= last; ++tick) {
-            buffer.offer(tick, input, tick == inputs.newest_tick() ? inputs.view_hash() : 0,
+            Input bounded = input;
+            if (seen < max_axes) {
+                bounded.axes[seen] =
+                    std::min(input.axes[seen], justified_seen_ms(session.lag_ms, tick - stepped));
+            }
+            buffer.offer(tick, bounded, tick == inputs.newest_tick() ? inputs.view_hash() : 0,
                          stepped);
         }
         run_end = run_start - 1;
@@ -117,9 +127,10 @@ void Room::tick(Time now) {
 
     remove_leavers();
     announce_roster();
-    tell_remarks();
+    tell_remarks(events);
     if (events.change_level) change_level();
     if (restart_on_) restart();
+    seats_ = world_->seats();
     if (party_.hosted) tend_party();
     welcome_newcomers();
     pose();
@@ -180,10 +191,8 @@ void Room::count_absence(Player& player) {
 void Room::take_command(Player& player) {
     if (age_ < player.next_command_at) return;
     player.next_command_at = age_ + ticks_between_commands;
-    if (world_->level().game().takes_commands) {
-        context_.requests.commands.push_back(
-            {player.seat.slot, std::move(player.commands.front())});
-    }
+    // Also if the game takes none, since recovery counts a seat's commands by the recording.
+    context_.requests.commands.push_back({player.seat.slot, std::move(player.commands.front())});
     player.commands.erase(player.commands.begin());
     wire::CommandsTakenT taken;
     taken.count = ++player.seat.commands;

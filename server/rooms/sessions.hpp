@@ -33,12 +33,14 @@ struct Session {
 
     JoinRequest request;
     Viewer viewer;                // Whose share of the scene its snapshots have been of.
-    int lag_ms = -1;              // From a snapshot's tick to that of the input that answers it.
+    int lag_ms = 0;               // From sending a snapshot until it is acknowledged.
+    Tick lag_tick = -1;           // The newest snapshot that has gone into that.
     std::vector<Widget> widgets;  // As last sent.
     Tick widgets_due = 0;
     channel::Budget chat_pace;
     channel::Budget request_pace;
-    std::string notice;  // To follow its welcome.
+    std::string notice;  // These two follow its welcome.
+    std::vector<wire::LineT> remarks;
     Claim address_claim;
     Claim spectator_claim;
     std::optional<Time> next_password_try;  // While it waits for that.

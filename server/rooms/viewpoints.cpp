@@ -6,6 +6,8 @@ namespace tickline {
 
 SnapshotSource& Viewpoints::Share::snapshots(const Simulation& world, std::span<const Cue> cues) {
     if (recorded_ == tick_) return *snapshots_;
+    // A source needs every tick, and none is recorded while only bots look.
+    if (snapshots_ && recorded_ != tick_ - 1) snapshots_->reset();
     recorded_ = tick_;
     cues_.clear();
     std::ranges::copy_if(cues, std::back_inserter(cues_),

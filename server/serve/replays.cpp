@@ -33,7 +33,9 @@ void ReplayLinks::configure(Configuration& config) {
 
 void ReplayLinks::bind(const Serving& serving, WebOptions& web) {
     const ReplayIds ids{serving.config.server.key.secret_key};
-    namer_ = [ids](const auto&... round) { return ids.seal(claim_to_replay(round...)); };
+    namer_ = [this, ids](const auto&... round) {
+        return page_ + "replay.html#" + ids.seal(claim_to_replay(round...));
+    };
 
     const Games& games = serving.config.server.games;
     Disk& disk = serving.api.store.disk();

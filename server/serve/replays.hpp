@@ -12,9 +12,11 @@ public:
     // These two are the steps of an Attachment. It has to outlive the server's rooms and the page.
     void configure(Configuration& config);
     void bind(const Serving& serving, WebOptions& web);
+    void link_to(std::string page) { page_ = std::move(page); }
 
 private:
     bool open_at_once_ = false;
+    std::string page_;
     ReplayNamer namer_;  // Known once the data folder has given the key.
 };
 

@@ -93,6 +93,7 @@ public:
             if (url_ || outside) shared_page_ = url.page();
             serving.announcement.more.emplace_back("In a browser:", url.page());
         }
+        replays_.link_to(shared_page_.empty() ? url.page() : shared_page_);
         if (!bound.ip.is_loopback()) {
             serving.announcement.more_ports.push_back(fmt::format("TCP {}", bound.port));
         }

@@ -59,7 +59,8 @@ struct Market {
     static Seats seats(const World& world, const Level& level) {
         return {static_cast<std::size_t>(level.seats), static_cast<std::size_t>(world.bots)};
     }
-    static std::string refuse(const World& /*world*/, const Level& /*level*/, const Joiner& who) {
+    static std::string refuse(const World& /*world*/, const Level& level, const Joiner& who) {
+        if (level.leaky && who.data == "shy") return "Everyone would see you.";
         return who.data == "rude" ? "Mind your manners." : "";
     }
     static void join(World& world, const Level& /*level*/, Slot slot, const Joiner& joiner) {
@@ -92,6 +93,9 @@ struct Market {
         world.results_ticks = std::max(world.results_ticks - 1, 0);
         for (const PlayerInput& player : inputs) {
             Trader& mover = trader(world, player.slot);
+            if (player.presence == Presence::joining && mover.joiner.data == "shy") {
+                events.say("Come in.", {.player = player.slot});
+            }
             mover.out_ticks = std::max(mover.out_ticks - 1, 0);
             mover.seen_ms = player.input.axes[0];
             if (player.input.held(right)) {

@@ -108,6 +108,41 @@ TEST_CASE_METHOD(Friends, "a removed player stays out, and one at the same addre
     CHECK((town.join({.name = "Di"}, home)->state() == ClientState::joined) == shared);
 }
 
+TEST_CASE_METHOD(Friends, "a removed player stays out under the name that it asked for") {
+    const Ip home = Ip::v4(10, 0, 0, 2);
+    const std::string asked = GENERATE("", "Bo");
+    Visitor& pest = town.join({.name = asked}, home);
+    ada->ask(PartyAction::remove, pest.entry().name);
+    town.run(200ms);
+    REQUIRE(pest->close_reason() == wire::CloseReason::kicked);
+    CHECK(town.join({.name = asked}, home)->close_reason() == wire::CloseReason::kicked);
+}
+
+TEST_CASE_METHOD(Friends, "a game's greeting is heard on joining, and again at the start") {
+    const Visitor& cy = town.join({.name = "Cy", .data = "shy"});
+    town.run(200ms);
+    CHECK(std::ranges::count(cy.lines(), "Come in.") == 1);
+    start();
+    CHECK(std::ranges::count(cy.lines(), "Come in.") == 2);
+    CHECK(bo.lines().empty());
+}
+
+TEST_CASE_METHOD(Friends, "the host cannot take a player to a level that refuses it") {
+    town.join({.name = "Cy", .data = "shy"});
+    ada->ask(PartyAction::pick_level, "sieve");
+    town.run(200ms);
+    CHECK(bo.last_line() == "The level sieve does not take Cy.");
+    CHECK(bo->session()->level == "square");
+}
+
+TEST_CASE_METHOD(Friends, "a host who comes back has the role again") {
+    ada.cut(30s);
+    town.run(29s);
+    CHECK(bo.entry().host);
+    town.run(10s);
+    CHECK((ada.entry().host && !bo.entry().host));
+}
+
 TEST_CASE_METHOD(Friends, "the role passes on when the host leaves or stays away") {
     const bool leaves = GENERATE(true, false);
     if (leaves) {

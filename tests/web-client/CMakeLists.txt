@@ -24,8 +24,9 @@ add_custom_command(
     COMMAND ${CMAKE_COMMAND} -E rm -rf tests
     COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR} tests
     COMMAND node_modules/.bin/tsc -p tests
-    COMMAND node_modules/.bin/esbuild tests/unit.ts tests/browser.ts --bundle --platform=node
-            --format=esm --external:puppeteer-core --log-level=warning --outdir=tests/out
+    COMMAND node_modules/.bin/esbuild tests/unit.ts tests/browser.ts tests/seek_times.ts --bundle
+            --platform=node --format=esm --external:puppeteer-core --log-level=warning
+            --outdir=tests/out
     COMMAND node_modules/.bin/esbuild tests/easel.ts --bundle --log-level=warning --outdir=tests/out
     DEPENDS ${sources} ${PROJECT_BINARY_DIR}/share/tickline/web/main.js
     WORKING_DIRECTORY ${work}
@@ -43,11 +44,15 @@ add_custom_target(tickline_eslint
     VERBATIM)
 add_dependencies(tickline_eslint tickline_page_tests)
 
+set(places TICKLINE_TEST_BUILD=${PROJECT_BINARY_DIR} TICKLINE_TEST_SOURCE=${PROJECT_SOURCE_DIR})
+add_custom_target(seek_times USES_TERMINAL
+    COMMAND ${CMAKE_COMMAND} -E env ${places} ${TICKLINE_NODE} ${work}/tests/out/seek_times.js)
+add_dependencies(seek_times test_page tickline-test-hour)
+
 add_test(NAME page_unit COMMAND ${TICKLINE_NODE} ${work}/tests/out/unit.js)
 foreach(browser chromium firefox)
     add_test(NAME page_${browser} COMMAND ${TICKLINE_NODE} ${work}/tests/out/browser.js ${browser})
 endforeach()
 set_tests_properties(page_unit page_chromium page_firefox PROPERTIES LABELS once TIMEOUT 900
-                     ENVIRONMENT
-    "TICKLINE_TEST_BUILD=${PROJECT_BINARY_DIR};TICKLINE_TEST_SOURCE=${PROJECT_SOURCE_DIR}")
+                     ENVIRONMENT "${places}")
 set_tests_properties(page_chromium page_firefox PROPERTIES PROCESSORS 2)

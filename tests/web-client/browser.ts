@@ -6,10 +6,11 @@ import { joining } from "./joining";
 import { lobby } from "./lobby";
 import { playing } from "./playing";
 import { predicting } from "./predicting";
+import { replays } from "./replays";
 import { resuming } from "./resuming";
 import { browser } from "./scenario";
 import { onEachScreen } from "./screens";
 import { teams } from "./teams";
 
-for (const suite of [drawing, joining, lobby, evening, onEachScreen, teams, playing, predicting, resuming]) await suite();
+for (const suite of [drawing, joining, lobby, evening, onEachScreen, teams, replays, playing, predicting, resuming]) await suite();
 await browser.close();

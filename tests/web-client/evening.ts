@@ -106,6 +106,19 @@ export async function evening(): Promise<void> {
         await bo.shoot("upright-menu");
     });
 
+    await scenario("a spectator whose browser holds a seat takes that one", async (rig) => {
+        const { page } = await rig.serve();
+        const first = await rig.open(`${page}#play&name=Ada`);
+        await first.inRoom(["Ada"]);
+        const profile = first.page.browserContext();
+        await first.page.close();
+        const tab = await rig.open(`${page}#watch&name=Ada`, { profile });
+        await tab.click("#seat-button");
+        await tab.lacks("#seat-button");
+        await tab.predicts();
+        await tab.inRoom(["Ada"]);
+    });
+
     await scenario("chat stays text, presses no keys, and can be muted or turned off", async (rig) => {
         const server = await rig.serve();
         const ada = await rig.open(`${server.page}#play&gather&room=den&name=Ada`, { prepare: fakeGamepad });

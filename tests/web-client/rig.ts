@@ -90,6 +90,14 @@ export class Rig {
         return this.run(`${build}/tests/bin/tickline-test-walker`, [server.udp, name]);
     }
 
+    // Gives the link to its viewer.
+    async showRecording(file: string): Promise<string> {
+        const program = this.run(`${build}/bin/tickline`, ["replay", "serve", file, "--web", "127.0.0.1:0"]);
+        await eventually("the viewer is up", () => /In a browser: .*\n/.test(program.output) || program.failed);
+        if (program.failed) throw new Error(program.output);
+        return /In a browser: (.*)/.exec(program.output)![1]!;
+    }
+
     move(room: string, from: Server, to: Server): void {
         tickline("admin", "move", room, "--to", to.moves, "--data", from.data);
     }

@@ -69,6 +69,13 @@ export async function onEachScreen(): Promise<void> {
         }
     });
 
+    await scenario("the ship's help says that holding fire charges", async (rig) => {
+        const tab = await rig.open(`${(await rig.serve(["--level", "ship"])).page}#play&name=Ada`);
+        await tab.inRoom(["Ada"]);
+        await tab.click("#help-button");
+        await tab.shows("#help", "charge");
+    });
+
     await scenario("one thumb steers, and the other slides from run to jump", async (rig) => {
         const server = await rig.serve();
         const walker = rig.walker(server, "Native");
@@ -104,6 +111,20 @@ export async function onEachScreen(): Promise<void> {
         await tab.page.keyboard.press("Escape");
         await tab.inRoom(["Ada"]);
         await tab.predicts();
+    });
+
+    await scenario("leaving and joining again does not revive a player", async (rig) => {
+        const level = `${rig.folder()}/ledge.toml`;
+        writeFileSync(level, "format_version = 1\ninitial_lives = 1\nfloor_gaps = [128, 160, 192]\n");
+        const { page } = await rig.serve(["--level", level]);
+        await (await rig.open(`${page}#play&name=Ada`)).inRoom(["Ada"]);
+        const twin = await rig.open(`${page}#play&name=Ada`);
+        await twin.inRoom(["Ada", "Ada 2"]);
+        await twin.holding("ArrowRight", () => twin.shows("#headline", "You are out"));
+        await twin.leave();
+        const again = await rig.open(`${page}#play&name=Ada`);
+        await again.inRoom(["Ada", "Ada 2"]);
+        await again.shows("#headline", "You are out");
     });
 
     await scenario("a player who is out is told what comes next", async (rig) => {

@@ -13,9 +13,9 @@ const hitsToFell = 8; // Of a scout's, on a trooper.
 const volleys = Number(process.env["TICKLINE_TEST_VOLLEYS"] ?? 1); // For each round trip.
 
 // An open field. Blue starts 80 pixels below red, so walking to and fro crosses red's line of fire.
-function range(rig: Rig): string {
+export function range(rig: Rig): string {
     const folder = rig.folder();
-    const boxes = { "red base": [220, 80], "blue base": [220, 160], "red flag": [20, 20], "blue flag": [420, 20] };
+    const boxes = { "red base": [220, 80], "blue base": [220, 160], "red flag": [150, 76], "blue flag": [300, 76] };
     const objects = Object.entries(boxes).map(([name, [x, y]], id) => `<object id="${id + 1}" name="${name}" x="${x}" y="${y}" width="16" height="16"/>`);
     const map = 'orientation="orthogonal" width="30" height="17" tilewidth="16" tileheight="16"';
     writeFileSync(`${folder}/range.tmx`, `<map ${map}><objectgroup id="1">${objects.join("")}</objectgroup></map>`);

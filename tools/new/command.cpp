@@ -9,7 +9,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "base/paths/paths.hpp"
+#include "base/paths/resources.hpp"
 #include "base/plain_text.hpp"
 #include "base/text.hpp"
 

@@ -55,12 +55,14 @@ async function run(link: string, signal: AbortSignal): Promise<void> {
     let invited = textOf(wish.room) !== "" && !new URLSearchParams(link.slice(1)).has("new");
     let problem: Problem | undefined;
     fillLobby(wish, invited);
-    for (let join = joinFrom(link); ; join = undefined) {
+    for (let join = joinFrom(link); ; ) {
         const screen = { page, wish, problem, signal, go };
         wish = join ?? (await (invited ? showInvitation(screen) : showLobby(screen)));
         if (wish.ticket.length === 0 && wish.intent !== Intent.create) wish.ticket = ticketFor(wish);
         setAddress(invitation(wish));
         const ending = await new Promise<Ending>((resolve) => new Match(page, wish, signal, resolve));
+        join = ending.next;
+        if (join) continue;
         // A server that has handed its rooms over is most likely gone by now.
         if (!ending.problem) return ending.page.href === page.href ? history.back() : location.assign(ending.page);
 

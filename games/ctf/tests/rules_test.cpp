@@ -205,6 +205,8 @@ TEST_CASE("a person may change teams where a bot can make up for it") {
     }
     match.command(0, "switch");
     CHECK(Game::team(match.world, match.level, 0).name == "Blue");
+    match.command(0, "switch");
+    CHECK(match.said() == "You have changed teams in this round already.");
     knock_down(match.world, 3);
     match.run(4 * ticks_per_second);
     CHECK(headcount(match.world, 0) == 2);

@@ -5,7 +5,7 @@
 #include "tests/support/files.hpp"
 #include "tickline/testing.hpp"
 
-namespace tickline {
+namespace tickline::hiking {
 namespace {
 
 using Kind = GameFault::Kind;
@@ -229,4 +229,4 @@ TEST_CASE("a check that could play nothing does not pass") {
     CHECK_THAT(empty->message, ContainsSubstring("nobody has got in (\"Not you.\")"));
 }
 
-}  // namespace tickline
+}  // namespace tickline::hiking

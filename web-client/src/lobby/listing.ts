@@ -1,5 +1,7 @@
 // What a server tells those who have not joined. server/web/lobby.cpp is the other side.
 
+import { loopback } from "../net/redirect";
+
 const refreshMs = 2000;
 const timeoutMs = 10_000;
 
@@ -42,6 +44,11 @@ export function fetchListing(page: URL): Promise<Listing | undefined> {
 export function fetchInvitation(page: URL, room: string): Promise<Invitation | undefined> {
     // Through URLSearchParams, since encodeURIComponent throws on half of a surrogate pair.
     return fetchJson(new URL(`invitation?${String(new URLSearchParams({ room })).replaceAll("+", "%20")}`, page));
+}
+
+// For a link that is to work on other machines too.
+export function sharedPage(page: URL, answer: Invitation | undefined): URL {
+    return new URL((loopback.test(page.hostname) && answer?.page) || page);
 }
 
 export function aboutLevel(listing: Listing | undefined, level: string): Listing["about_levels"][string] {

@@ -67,7 +67,7 @@ export class Connection implements SocketObserver, Network {
         this.update();
         return this.withCore((core) => {
             const frame = core.frame(performance.now());
-            for (const change of core.roomChanges()) this.room.apply(change);
+            for (const change of core.roomChanges()) this.room.apply(change, this.page);
             this.room.gathering = core.gathering;
             this.room.startsIn = core.startsIn;
             return frame;

@@ -14,7 +14,7 @@ export class RoomState {
     lines: wire.LineT[] = []; // Oldest first.
     party: wire.PartyStateT | undefined; // Of a room that has a host.
     results: wire.RoundOverT | undefined; // Until the next round begins.
-    replay = ""; // Of the last round that had one.
+    replay = ""; // The link of the last round that had one.
     gathering = false;
     startsIn = 0; // Seconds of the countdown.
 
@@ -32,7 +32,7 @@ export class RoomState {
         this.slot = welcome.slot;
     }
 
-    apply(change: wire.MessageBody): void {
+    apply(change: wire.MessageBody, page: URL): void {
         // A welcome empties the list for a moment, which would make every menu flicker.
         if (change instanceof wire.RosterT && (change.members.length > 0 || this.spectating)) {
             this.roster.clear();
@@ -43,7 +43,9 @@ export class RoomState {
             this.party = change;
         } else if (change instanceof wire.RoundOverT) {
             this.results = change;
-            this.replay = wire.textOf(change.replay) || this.replay;
+            // This browser knows better than the server by which address it reaches the page.
+            const id = wire.textOf(change.replay).split("#")[1];
+            if (id) this.replay = new URL(`replay.html#${id}`, page).href;
         } else if (change instanceof wire.LineT) {
             this.lines = [...this.lines.slice(1 - keptLines), change];
         }

@@ -11,11 +11,11 @@ import { showResults } from "../view/results";
 import { Speaker } from "../view/speaker";
 import { Widgets } from "../view/widgets";
 import { WorldPainter } from "../view/world";
-import { CloseReason, InputLayoutT, type JoinT, Phase, StageT, textOf, type WelcomeT } from "../wire";
+import { CloseReason, InputLayoutT, JoinT, PartyAction, Phase, Role, StageT, textOf, type WelcomeT } from "../wire";
 import { Controls } from "./controls";
 import { fillHelp, hintFor, readHelp } from "./help";
 import { type PanelActions, Panels } from "./panels";
-import { claimSeat, forgetSeat, keepSeat } from "./seats";
+import { claimSeat, forgetSeat, keepSeat, ticketFor } from "./seats";
 import { handover, invitation, recall, remember, writeJoin } from "./visit";
 
 const titleMs = 4000;
@@ -28,6 +28,7 @@ export interface Ending {
     page: URL; // Of the server that the room was last on.
     problem?: Problem; // None if the player has left.
     wasIn: boolean;
+    next?: JoinT; // To be joined at once.
 }
 
 export class Match implements ConnectionObserver, PanelActions {
@@ -121,6 +122,16 @@ export class Match implements ConnectionObserver, PanelActions {
         this.onClosed();
     }
 
+    // One that this browser holds already comes first, or its player would have a twin.
+    takeSeat(): void {
+        const join = Object.assign(new JoinT(), this.connection.join, { role: Role.player });
+        join.ticket = ticketFor(join);
+        if (join.ticket.length === 0) return this.connection.ask(PartyAction.take_seat);
+        this.connection.leave();
+        this.life.abort();
+        this.onEnd({ page: this.connection.page, wasIn: true, next: join });
+    }
+
     watchNext(step: number): void {
         if (!this.connection.room.spectating || !this.shown?.scene) return;
         const { players, watched } = this.shown.scene;
@@ -206,7 +217,7 @@ export class Match implements ConnectionObserver, PanelActions {
     private drawFrame({ scene, cues }: Frame, now: number): void {
         if (!this.shown || this.shown.welcome !== this.welcome) return;
         const { world, overlay } = this.shown;
-        const { room, page } = this.connection;
+        const { room } = this.connection;
         const touch = byId("play").classList.contains("touch");
         const hint = touch ? this.advice.goal : this.advice.keys;
         if (this.phase === Phase.results && scene.phase !== Phase.results) room.results = undefined;
@@ -224,7 +235,7 @@ export class Match implements ConnectionObserver, PanelActions {
         });
         setHidden("standings", room.gathering);
         this.widgets.update(room.widgets, scene, world, touch && upright.matches);
-        showResults(scene, room, page);
+        showResults(scene, room);
         for (const cue of cues) this.speaker.play(cue, scene);
     }
 

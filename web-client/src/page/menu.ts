@@ -30,13 +30,13 @@ export class Menu {
 
     update(listing: Listing | undefined): void {
         if (!this.dialog.open) return;
-        const { room, page } = this.connection;
+        const { room } = this.connection;
         setText(byId("menu-title"), room.name || "Menu");
         setHidden("host-tools", !room.self?.host);
         setHidden("menu-seat", !room.spectating);
         setText(byId("restart"), room.gathering ? "Start now" : textOf(room.party?.nextLevel) ? "Start that level now" : "Restart");
         setText(byId("chat-switch"), room.party?.chatOff ? "Turn chat on" : "Turn chat off");
-        showReplayLink(byId("menu-replay"), page, room.replay);
+        showReplayLink(byId("menu-replay"), room.replay);
         showMembers(byId("members"), this.connection, this.chat);
         this.picker.update(listing);
         this.showGameButtons();

@@ -3,7 +3,7 @@
 import { fetchListing, type Listing } from "../lobby/listing";
 import type { Connection } from "../net/connection";
 import { byId, setHidden } from "../view/dom";
-import { PartyAction, type StageT } from "../wire";
+import type { StageT } from "../wire";
 import { Chat } from "./chat";
 import { Gathering } from "./gathering";
 import { Menu } from "./menu";
@@ -12,6 +12,7 @@ import { openSharing } from "./sharing";
 
 export interface PanelActions {
     leave(): void;
+    takeSeat(): void;
     watchNext(step: number): void;
     onSpareKey(code: string): void; // One that is pressed in play, and means nothing here.
 }
@@ -100,7 +101,7 @@ export class Panels implements Menus {
                 return this.chat.isOpen ? this.chat.close() : this.chat.open(byKeyboard || !byId("play").classList.contains("touch"));
             case "seat":
                 this.closeTopmost();
-                return this.connection.ask(PartyAction.take_seat);
+                return this.actions.takeSeat();
             case "previous":
                 return this.watchNext(-1);
             case "next":

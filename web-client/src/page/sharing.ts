@@ -1,7 +1,7 @@
 // The dialog that hands out a room's link.
 
 import { generate } from "lean-qr";
-import { fetchInvitation } from "../lobby/listing";
+import { fetchInvitation, sharedPage } from "../lobby/listing";
 import type { Connection } from "../net/connection";
 import { loopback } from "../net/redirect";
 import { byId, setHidden, setText } from "../view/dom";
@@ -21,7 +21,7 @@ async function copy(field: HTMLInputElement): Promise<void> {
 export async function openSharing({ page, join, room }: Connection): Promise<void> {
     const answer = await fetchInvitation(page, room.name);
     if (byId("play").hidden) return;
-    const link = new URL(invitation(join), (loopback.test(page.hostname) && answer?.page) || page);
+    const link = new URL(invitation(join), sharedPage(page, answer));
     const field = byId<HTMLInputElement>("link-field");
     field.value = link.href;
     generate(link.href).toCanvas(byId<HTMLCanvasElement>("qr"), { on: black, off: white });

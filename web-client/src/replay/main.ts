@@ -1,5 +1,6 @@
 // replay.html: opens the replay that its link names.
 
+import { fetchInvitation, sharedPage } from "../lobby/listing";
 import { byId, setText } from "../view/dom";
 import { readLink } from "./link";
 import { chooseProjector } from "./projector";
@@ -30,7 +31,7 @@ async function main(): Promise<void> {
     const timeline = new Timeline(index.stretches);
     const projector = await chooseProjector(page, shelf, index, timeline, timeline.tickAt(timeline.placeOf(link.tick ?? 0)));
     const reel = new Reel(projector, timeline, { player: link.player, reveal: link.reveal });
-    new Viewer(link, index, timeline, reel, new Screen(page), showFailure);
+    new Viewer(link, sharedPage(page, await fetchInvitation(page, "")), index, timeline, reel, new Screen(page), showFailure);
 }
 
 main().catch(showFailure);

@@ -5,6 +5,7 @@ import { ArtStore, cssColour } from "../view/art";
 import { byId, element, setText, show } from "../view/dom";
 import { Overlay } from "../view/overlay";
 import { Speaker } from "../view/speaker";
+import { Widgets } from "../view/widgets";
 import { WorldPainter } from "../view/world";
 import { type MemberT, type StageT, textOf } from "../wire";
 import type { Shot } from "./film";
@@ -18,6 +19,7 @@ export class Screen {
     private readonly art = new ArtStore();
     private readonly canvas = byId<HTMLCanvasElement>("world");
     private readonly roster = new Map<number, MemberT>();
+    private readonly widgets = new Widgets(() => undefined);
     private set: { stage: number; world: WorldPainter; overlay: Overlay } | undefined;
     private clockMs = 0;
     private moment = 0;
@@ -52,6 +54,7 @@ export class Screen {
         this.moment = moment;
         world.paint(scene, this.clockMs);
         overlay.update(scene, { spectating: true, allPlayers: true, help: "" });
+        this.widgets.update(shot.widgets, scene, world, false);
         setText(byId("verdict"), shot.verdict);
         const remarks = recent.flatMap((each) => each.remarks).slice(-maxRemarks);
         show(byId("remarks"), remarks, () =>

@@ -26,6 +26,7 @@ export class Viewer {
 
     constructor(
         private readonly link: Link,
+        private readonly sharedPage: URL,
         index: ReplayIndex,
         private readonly timeline: Timeline,
         private readonly reel: Reel,
@@ -122,13 +123,13 @@ export class Viewer {
         playback.step(0);
         history.replaceState(null, "", writeLink({ ...this.link, ...reel.sight, tick: this.timeline.tickAt(playback.place), speed: playback.speed }));
         const field = byId<HTMLInputElement>("link");
-        [field.value, field.hidden] = [location.href, false];
+        [field.value, field.hidden] = [new URL(`replay.html${location.hash}`, this.sharedPage).href, false];
         field.select();
         // Of the ways to copy, only this one works on plain HTTP.
         setText(byId("shared"), document.execCommand("copy") ? "The link is copied." : "Copy this link.");
         byId("share").focus();
         if ("share" in navigator && matchMedia("(pointer: coarse)").matches) {
-            await navigator.share({ title: document.title, url: location.href }).catch(() => undefined);
+            await navigator.share({ title: document.title, url: field.value }).catch(() => undefined);
         }
     }
 

@@ -19,20 +19,19 @@ export function explainOrder(rows: { finished: boolean; score: number }[]): stri
     return rows.some((row) => row.finished) ? "Those who finished come first, then the highest score." : "The highest score comes first.";
 }
 
-export function showReplayLink(link: HTMLAnchorElement, page: URL, replay: string): void {
+export function showReplayLink(link: HTMLAnchorElement, replay: string): void {
     setHidden(link.id, replay === "");
-    const { href } = new URL(`replay.html#${replay}`, page);
-    if (link.href !== href) link.href = href;
+    if (replay !== "" && link.href !== replay) link.href = replay;
 }
 
 // Whoever has come after the round's end was sent no results, and sees the players as they stand.
-export function showResults(scene: Scene, { results, roster, self }: RoomState, page: URL): void {
+export function showResults(scene: Scene, { results, roster, self, replay }: RoomState): void {
     setHidden("results", scene.phase !== Phase.results);
     if (scene.phase !== Phase.results) return;
     const rows = results?.standings.length ? rowsOf(results) : standingsOf(scene, roster);
     setText(byId("verdict"), textOf(results?.verdict) || explainOrder(rows));
     setText(byId("next-round"), `Next round in ${scene.secondsLeft}`);
     show(byId("ranking"), [rows, scene.watched], () => rows.map((row) => standingRow(row, scene.watched)));
-    showReplayLink(byId("results-replay"), page, textOf(results?.replay));
+    showReplayLink(byId("results-replay"), textOf(results?.replay) && replay);
     setHidden("results-pick", !self?.host);
 }

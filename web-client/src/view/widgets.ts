@@ -57,7 +57,7 @@ export class Widgets {
     private inWorld: [WidgetT, HTMLElement][] = [];
 
     constructor(private readonly send: (command: string) => void) {
-        for (const id of ["screen-widgets", "world-widgets", "tray"]) byId(id).replaceChildren();
+        for (const holder of document.querySelectorAll("#screen-widgets, #world-widgets, #tray")) holder.replaceChildren();
     }
 
     // The nth button, from 1.

@@ -414,7 +414,7 @@ typedef struct tickline_party {
 
 typedef struct tickline_results {
     const char* verdict; /* The game's word on why they are so. May be empty. */
-    const char* replay;  /* Names the round's replay on the players' page. May be empty. */
+    const char* replay;  /* The link to the round's replay, for a browser. May be empty. */
     uint32_t round;
 } tickline_results;
 
