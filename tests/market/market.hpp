@@ -20,6 +20,7 @@ struct Market {
     struct Level {
         std::int32_t seats = 0;
         bool leaky = false;  // The exact view holds everyone.
+        std::int32_t stalls = 0;
     };
     struct Trader {
         Slot slot = 0;
@@ -44,7 +45,8 @@ struct Market {
 
     static InputLayout input() { return {{"right"}, {{"seen", AxisSource::seen, 0, 1000}}}; }
     static Level read_level(LevelReader& in) {
-        return {in.integer("seats", 4, {1, 16}), in.boolean("leaky")};
+        return {in.integer("seats", 4, {1, 16}), in.boolean("leaky"),
+                in.integer("stalls", 0, {0, 900})};
     }
     static Stage stage(const Level& /*level*/) {
         return {.sprites = {{"trader"}}, .sounds = {{"footstep"}}};
@@ -107,7 +109,7 @@ struct Market {
         }
     }
 
-    static void pose(const World& world, const Level& /*level*/, Scene& scene) {
+    static void pose(const World& world, const Level& level, Scene& scene) {
         for (const Trader& each : world.traders) {
             const Point at{static_cast<float>(each.x), 0};
             const auto id = static_cast<EntityId>(2 * each.slot);
@@ -120,6 +122,10 @@ struct Market {
                  .camera = at,
                  .steady_camera = at,
                  .hud = {each.x}});
+        }
+        for (int i = 0; i < level.stalls; ++i) {
+            scene.entities.push_back(
+                {.id = static_cast<EntityId>(100 + i), .position = {static_cast<float>(i), 0}});
         }
         if (world.results_ticks > 0) scene.phase = Phase::results;
     }

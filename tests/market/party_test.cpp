@@ -74,7 +74,7 @@ TEST_CASE_METHOD(Friends, "the host restarts the match, and nobody else does") {
 
 TEST_CASE_METHOD(Friends,
                  "the host's level comes at once while gathering, and else after the round") {
-    CHECK(ada.state().party()->levels.size() == 4);
+    CHECK(ada.state().party()->levels.size() == 5);
     ada->ask(PartyAction::pick_level, "nowhere");
     ada->ask(PartyAction::pick_level, "booth");
     town.run(200ms);

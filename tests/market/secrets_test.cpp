@@ -71,17 +71,16 @@ TEST_CASE("what is hidden reaches no rival and no spectator, and a change of sid
     CHECK(by_rival.sightings > 55);
 }
 
-TEST_CASE("a player on a thin link comes back to a side that only bots have had meanwhile") {
+TEST_CASE("a player comes back to a side of a large scene that only bots have had meanwhile") {
     Town town;
-    Visitor& ada = town.join({.settings = "bots=4", .max_bytes_per_second = 1});
+    Visitor& ada = town.join({.level = "bazaar", .settings = "bots=4"});
     for (int side = 0; side < 3; ++side) {
         town.run(2s);
         ada->command("defect");
     }
-    town.run(1s);
-    CHECK(town.host().stats().snapshots[static_cast<std::size_t>(SnapshotKind::subset)].value() >
-          0);
-    CHECK(ada.frame->scene.entities.size() == 8);
+    town.run(2s);
+    CHECK(town.host().stats().entities_deferred.get() > 0);
+    CHECK(ada.frame->scene.entities.size() == 908);
 }
 
 TEST_CASE("viewers who see the same share the work") {

@@ -13,7 +13,8 @@ std::shared_ptr<const LevelSet> levels_of(const Games& games) {
     for (const auto& [name, text] : {std::pair{"square", ""},
                                      {"hall", "seats = 8"},
                                      {"booth", "seats = 1"},
-                                     {"sieve", "leaky = true"}}) {
+                                     {"sieve", "leaky = true"},
+                                     {"bazaar", "stalls = 900"}}) {
         set->levels[name] = load_level(games, std::string{"format_version = 1\n"} + text).level;
     }
     set->default_name = "square";

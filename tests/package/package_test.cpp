@@ -202,6 +202,8 @@ TEST_CASE("a new game follows the guide, and each save brings the open page back
     write_file(level,
                "speed = 200\n" + std::regex_replace(read_file(level), std::regex{"\nspeed.*"}, ""));
     CHECK(page_predicts(next_server()));
+    write_file(project / "assets/gems/runner.png", read_file(project / "assets/gems/gem.png"));
+    CHECK(page_predicts(next_server()));
 
     Process tests{{project / "dev", "test"}, environment};
     CHECK_THAT(finish(tests), ContainsSubstring("0 tests failed out of 1"));

@@ -75,8 +75,8 @@ TEST_CASE("without the rules a recording can be described, and verify names the 
 
 TEST_CASE("a later format and a foreign file are told apart") {
     FileBytes bytes = steady(10);
-    bytes[4] = 2;
-    CHECK_THROWS_WITH(verify(bytes), ContainsSubstring("format version 2"));
+    bytes[4] = 3;
+    CHECK_THROWS_WITH(verify(bytes), ContainsSubstring("format version 3"));
     bytes[0] = 'x';
     CHECK_THROWS_WITH(verify(bytes), ContainsSubstring("not a Tickline recording"));
 }

@@ -72,6 +72,7 @@ export async function evening(): Promise<void> {
         const cyd = await rig.open(link, { screen: screens.sideways, prepare: noteCountdown });
         await cyd.fill("#guest-name-field", "Cyd");
         await cyd.shows("#guests", "Bo");
+        await cyd.shows("#invitation .picture.drawn");
         await cyd.shoot("sideways-invitation");
         await cyd.click("#watch-button");
         await cyd.click("#gathering-seat");
@@ -91,7 +92,7 @@ export async function evening(): Promise<void> {
         assert.deepEqual(await bo.texts("#gathering, #unpredicted"), []);
 
         await host.page.keyboard.press("Escape");
-        await host.click('[aria-label="Remove Cyd"]');
+        await host.click('#members [aria-label="Remove Cyd"]');
         await cyd.shows("#problem", "The host has removed you.");
         await host.page.select("#next-level-field", "arena");
         await host.shows("#restart", "Start that level now");

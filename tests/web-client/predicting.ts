@@ -102,6 +102,7 @@ export async function predicting(): Promise<void> {
         assert.deepEqual(await tab.texts("#unpredicted"), []);
 
         await tab.leave();
+        await tab.fill("#name-field", "Ada");
         await tab.click("#create-button");
         await tab.click("#start-button");
         await tab.lacks("#gathering");

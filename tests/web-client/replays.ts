@@ -105,11 +105,11 @@ export async function replays(): Promise<void> {
         await early.shows("#limited", "only what its player saw");
         await early.shows(".widgets.top", "Red 0");
         assert.deepEqual([await piecesOf(early), await early.texts("#following, #revealing")], [["film"], []]);
-        const clip = await fetch(`${server.page}replays/${new URL(link).hash.slice(1)}/clip?from=0`);
-        assert.equal(clip.status, 403);
+        const route = `${server.page}replays/${new URL(link).hash.slice(1)}`;
+        assert.equal((await fetch(`${route}/clip?from=0`)).status, 403);
 
         tickline("admin", "close", "main", "--data", server.data);
-        await eventually("the link opens", async () => (await fetch(clip.url)).ok);
+        await eventually("the link opens", async () => (await (await fetch(route)).text()).includes('"open":true'));
         const late = await rig.open(link, { screen: screens.desktop });
         await late.shows("#revealing");
         await late.shows("#tick");

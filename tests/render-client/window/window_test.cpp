@@ -257,7 +257,8 @@ TEST_CASE_METHOD(Desktop, "a host gathers a friend, talks, starts and leaves, al
     REQUIRE(bo.until([&] { return tickline_get_member(bo, 1) != nullptr; }));
     CHECK(tickline_get_member(bo, 0)->host == 1);
 
-    xdotool({"type", "twas a wait\n"});
+    xdotool({"type", "twas a wait"});
+    xdotool({"key", "Return"});
     REQUIRE(bo.until([&] { return bo.has_read("Ada: was a wait\n"); }));
     CHECK(tickline_get_member(bo, 0)->ready == 0);
     xdotool({"key", "Return"});

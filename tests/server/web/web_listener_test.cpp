@@ -304,11 +304,11 @@ TEST_CASE("a link whose socket takes nothing overflows instead of growing") {
     CHECK(link.backed_up());
     CHECK(link.take() == nullptr);
     CHECK_FALSE(link.backed_up());
-    for (int i = 0; i < 4; ++i) link.send_reliable(message);
+    for (int i = 0; i < 4 + 2; ++i) link.send_reliable(message);
     CHECK_FALSE(link.overflowed());
     link.send_reliable(message);
     CHECK(link.overflowed());
-    CHECK(wakes == 7);
+    CHECK(wakes == 9);
 }
 
 TEST_CASE("a public URL gives the socket's, and wrong web flags are named") {

@@ -7,7 +7,7 @@ import { byId, element, setText } from "./dom";
 import { colourOf, nameOf } from "./standings";
 import type { WorldPainter } from "./world";
 
-const maxLift = 2; // In lines.
+const maxLift = 2.75; // In lines: over two others, of which one has a marker.
 
 // In pixels of the page.
 export interface Box {
