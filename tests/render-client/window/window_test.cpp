@@ -264,7 +264,8 @@ TEST_CASE_METHOD(Desktop, "a host gathers a friend, talks, starts and leaves, al
     xdotool({"key", "Return"});
     REQUIRE(bo.until([&] { return tickline_get_member(bo, 0)->ready == 1; }));
     tickline_ask(bo, TICKLINE_ASK_READY, nullptr);
-    REQUIRE(bo.until([&] { return tickline_get_party(bo)->gathering == 0 && bo.body("Ada"); }));
+    REQUIRE(bo.until([&] { return tickline_get_frame(bo)->starts_in > 0; }));
+    REQUIRE(bo.until([&] { return tickline_get_frame(bo)->starts_in == 0 && bo.body("Ada"); }));
 
     const float start = bo.body("Ada")->x;
     xdotool({"keydown", "d"});
