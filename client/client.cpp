@@ -168,9 +168,9 @@ private:
         if (!game->predictable || welcome.level() == nullptr) {
             return fmt::format("The rules of {} offer no prediction.", next.game);
         }
-        std::string text(welcome.level()->begin(), welcome.level()->end());
+        const std::string text(welcome.level()->begin(), welcome.level()->end());
         const bool same = former && &former->game() == game && former->text() == text;
-        level_ = same ? former : load_level(*game, std::move(text)).level;
+        level_ = same ? former : load_level(*game, text).level;
         return level_ ? "" : fmt::format("This client cannot read the level {}.", next.level);
     }
 

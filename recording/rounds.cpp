@@ -105,11 +105,16 @@ bool ends_world(const Outline& outline, Tick after) {
            });
 }
 
+// Of so many parts, the first that is looked at.
+std::size_t oldest_of(std::size_t parts) {
+    return parts - std::min<std::size_t>(parts, RecordedRound::max_parts);
+}
+
 // Newest first. What the next part has taken over from, it may have undone, as after a crash.
 bool world_ends_later(std::span<const RecordedPart> parts, const Outline& first, Tick after) {
     if (parts.back().header.game != parts.front().header.game) return true;
     Tick undone_from = max_recorded_tick;
-    for (std::size_t i = parts.size(); i-- > 0 && parts.size() - i <= RecordedRound::max_parts;) {
+    for (std::size_t i = parts.size(); i-- > oldest_of(parts.size());) {
         Outline outline = i == 0 ? first : outline_of(*parts[i].open());
         if (i + 1 < parts.size()) outline.end.reset();
         std::erase_if(outline.checkpoints,
@@ -155,7 +160,7 @@ std::optional<RecordedRound> find_round(std::span<const RecordedPart> parts, std
     found.game = &end.simulation().level().game();
     found.world_has_ended = world_ends_later(parts.subspan(count - 1), outline, end.tick());
     Tick to = end.tick();
-    for (std::size_t i = count; i-- > 0 && count - i <= RecordedRound::max_parts;) {
+    for (std::size_t i = count; i-- > oldest_of(count);) {
         const RecordedPart& part = parts[i];
         if (!has_same_rules(part, last)) break;
         if (&part != &last) outline = outline_of(*part.open());

@@ -37,8 +37,9 @@ std::vector<Slice> slice(Extent prop, Extent visible, int size, int near_border,
     if (at < visible.start) at = visible.start - std::fmod(visible.start - at, period);
     // Counted, because far enough out a float no longer grows by a period.
     for (int left = static_cast<int>(visible.length / period) + 2;
-         left > 0 && at < std::min(end - far, visible_end); --left, at += period) {
+         left > 0 && at < std::min(end - far, visible_end); --left) {
         slices.push_back({{at, std::min(period, end - far - at)}, near_border});
+        at += period;
     }
     if (far > 0) slices.push_back({{end - far, far}, size - static_cast<int>(far)});
     return slices;

@@ -19,7 +19,8 @@ for file in $(sources '*.py' "${exempt[@]}"); do
     [[ /$file == */tests/* ]] || mypy --no-error-summary "$file"
 done
 
-# Most of clang-tidy's time goes into system headers, so it reads each folder as one unity file.
-run-clang-tidy-19 -quiet -p build -j "$(nproc)" -config-file .clang-tidy \
+# Most of clang-tidy's time goes into system headers. So it reads each folder as one unity file, and
+# is version 22, which only parses them.
+run-clang-tidy-22 -quiet -p build -j "$(nproc)" -config-file .clang-tidy \
     -extra-arg=-Wno-unknown-warning-option -extra-arg=-Wno-error 2>&1 |
     { grep -vE '^([0-9]+ warnings? generated|\[ ?[0-9]+/[0-9]+\]|$)' || true; }

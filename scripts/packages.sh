@@ -15,7 +15,7 @@ command -v npm >/dev/null || build_packages+=(nodejs npm)
 test_packages=(xvfb xauth xdotool libgl1-mesa-dri chromium firefox-esr curl python3-yaml
     python3-jsonschema python3-jwt dpkg-dev file iproute2 util-linux jq faketime tiled)
 clang_packages=(clang-19 lld-19 libclang-rt-19-dev llvm-19)
-lint_packages=(clang-format-19 clang-tidy-19 flake8 mypy git)
+lint_packages=(clang-format-19 clang-tidy-22 flake8 mypy git)
 arm_packages=(g++-aarch64-linux-gnu qemu-user)
 windows_packages=(g++-mingw-w64-x86-64-posix dpkg-dev)
 wine_packages=(wine wine64 xvfb xauth libgl1-mesa-dri file)

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <limits>
 
 #include "sim/grid_axis.hpp"
 #include "tickline/collision.hpp"
@@ -31,6 +33,13 @@ struct BoxTravel {
     [[nodiscard]] std::int32_t first_cell() const { return axis.cell_from(at - half); }
     [[nodiscard]] std::int32_t last_cell() const { return axis.cell_up_to(at + half); }
 
+    // A box that starts a little way into a wall would never enter that wall's cells, and so would
+    // pass through. This gives where it is clear of the cells that its two edges are in.
+    [[nodiscard]] std::array<float, 2> ways_out() const {
+        return {rounded_towards(axis.end_of(first_cell()) + half, 1),
+                rounded_towards(axis.start_of(last_cell()) - half, -1)};
+    }
+
     // Looks at each line of cells that the leading edge enters.
     void advance(float to, const BoxTravel& other, const auto& is_wall) {
         if (normal != 0) return;
@@ -50,6 +59,28 @@ struct BoxTravel {
         at = to;
     }
 };
+
+// By the shortest way that leaves it clear, if one leaves it over its centre.
+void push_clear(BoxTravel& x, BoxTravel& y, const SolidTiles& tiles) {
+    const Point half{static_cast<float>(x.half), static_cast<float>(y.half)};
+    const Point start{x.at, y.at};
+    if (!overlaps(Box{start, half}, tiles)) return;
+    const auto [right, left] = x.ways_out();
+    const auto [below, above] = y.ways_out();
+    float shortest = std::numeric_limits<float>::infinity();
+    for (const float across : {start.x, right, left}) {
+        for (const float down : {start.y, below, above}) {
+            const Point by = Point{across, down} - start;
+            if (std::abs(by.x) > half.x || std::abs(by.y) > half.y || by.dot(by) >= shortest ||
+                overlaps(Box{{across, down}, half}, tiles)) {
+                continue;
+            }
+            shortest = by.dot(by);
+            x.at = across;
+            y.at = down;
+        }
+    }
+}
 
 // Pushes a circle out of the walls, the nearest first. Nothing if it is wedged, or too deep.
 std::optional<Moved> pushed_clear(Circle circle, const SolidTiles& tiles) {
@@ -78,11 +109,13 @@ Moved move_and_slide(const Box& box, Point by, const SolidTiles& tiles) {
     by = within_reach(by);
     BoxTravel x{GridAxis::across(tiles), std::max(box.half.x, least_half), box.centre.x};
     BoxTravel y{GridAxis::down(tiles), std::max(box.half.y, least_half), box.centre.y};
+    push_clear(x, y, tiles);
+    const Point start{x.at, y.at};
     const double shorter = std::min(std::abs(by.x) / x.axis.size, std::abs(by.y) / y.axis.size);
     const std::int32_t steps = 1 + static_cast<std::int32_t>(shorter * 8);
     for (std::int32_t step = 1; step <= steps; ++step) {
         if (x.normal != 0 || y.normal != 0) step = steps;
-        const Point to = box.centre + (by * (static_cast<float>(step) / static_cast<float>(steps)));
+        const Point to = start + (by * (static_cast<float>(step) / static_cast<float>(steps)));
         x.advance(to.x, y, [&](auto column, auto row) { return tiles.at(column, row); });
         y.advance(to.y, x, [&](auto row, auto column) { return tiles.at(column, row); });
     }

@@ -186,7 +186,9 @@ int run_command(const Command& root, int argc, const char* const* argv) {
     try {
         app.parse(argc, argv);
         bound.refuse_extras();
-        return bound.run();
+        const int status = bound.run();
+        if (std::fflush(stdout) != 0) throw std::runtime_error("the output cannot be written");
+        return status;
     } catch (const CLI::Success& help_or_version) {
         return app.exit(help_or_version);
     } catch (const CLI::ParseError& failure) {

@@ -16,7 +16,8 @@ constexpr std::array<Cell, 8> around{
     {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}};
 
 std::size_t index_of(Cell cell, const SolidTiles& solid) {
-    return static_cast<std::size_t>((cell.row * solid.columns) + cell.column);
+    const int index = (cell.row * solid.columns) + cell.column;
+    return static_cast<std::size_t>(index);
 }
 
 std::uint16_t steps_to(const Post& post, Cell from, const SolidTiles& solid) {

@@ -13,9 +13,11 @@ Level Game::read_level(LevelReader& in) {
     Level level;
     level.name = in.text("name", 63);
     const Map& map = level.map = in.map("map");
-    if (!in.require(map.origin == Point{} && std::max(map.columns, map.rows) <= 200 &&
-                        std::max(map.tile_width, map.tile_height) <= 32,
-                    "map", "must start at 0, with at most 200 tiles of 32 pixels a side")) {
+    if (!in.require(map.origin == Point{}, "map", "must start at 0, 0") ||
+        !in.require(std::max(map.columns, map.rows) <= 200, "map",
+                    "has over 200 tiles a side, which is too large for ctf") ||
+        !in.require(std::max(map.tile_width, map.tile_height) <= 32, "map",
+                    "has tiles of over 32 pixels")) {
         return level;
     }
     level.solid = map.solid();

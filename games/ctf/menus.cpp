@@ -62,10 +62,10 @@ void show_shop(const World& world, const Soldier& soldier, std::vector<Widget>& 
 
 // The best five, and the viewer.
 void show_scoreboard(const World& world, const Soldier& viewer, std::vector<Widget>& widgets) {
-    const auto row = [&](Colour colour, std::array<std::string, 4> cells) {
-        for (std::string& cell : cells) {
+    const auto row = [&](Colour colour, const std::array<std::string, 4>& cells) {
+        for (const std::string& cell : cells) {
             widgets.push_back({.place = Place::centre,
-                               .text = std::move(cell),
+                               .text = cell,
                                .colour = colour,
                                .beside = &cell != cells.data()});
         }

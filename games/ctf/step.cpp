@@ -12,7 +12,8 @@ constexpr std::uint8_t dash_ticks = 10;
 
 // True on the tick that it reaches 0.
 bool count_down(auto& ticks) {
-    return ticks > 0 && --ticks == 0;
+    if (ticks == 0) return false;
+    return --ticks == 0;
 }
 
 void reward(Body& body, int points, int coins) {

@@ -123,6 +123,7 @@ bool can_miss(unsigned age, unsigned traits) {
 // Writes nothing and returns false if the entity has only coasted.
 bool write_change(BitWriter& out, std::uint32_t skipped, const EntityState& base,
                   const EntityState& now, unsigned age) {
+    // NOLINTNEXTLINE(bugprone-raw-memory-call-on-non-trivial-type): a shortcut, which may miss.
     if (at_rest(now) && std::memcmp(&base, &now, sizeof now) == 0) return false;
     const Swerves swerves = swerves_between(base, now, age);
     unsigned traits = traits_between(base, now);

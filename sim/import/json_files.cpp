@@ -1,5 +1,6 @@
 #include "sim/import/json_files.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "sim/import/refusal.hpp"
@@ -12,6 +13,11 @@ using Json = nlohmann::json;
 using pugi::xml_node;
 
 Json parse_object(const std::string& text) {
+    // Each costs some twenty times its text in memory. Brackets within strings do no harm here.
+    constexpr std::ptrdiff_t max_structures = 1'000'000;
+    if (std::ranges::count(text, '[') + std::ranges::count(text, '{') > max_structures) {
+        refuse("has over {} lists and objects", max_structures);
+    }
     try {
         Json root = Json::parse(text);
         if (root.is_object()) return root;

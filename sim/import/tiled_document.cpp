@@ -33,6 +33,14 @@ void list_properties(pugi::xml_node owner, const std::string& prefix, int depth,
         }
         // A text of several lines is the element's content.
         const char* text = property.attribute("value").as_string(property.child_value());
+        // Misread, either would take a level's walls away without a word.
+        if (name != "solid" && equal_ignoring_case(name, "solid")) {
+            refuse("{} has to be written \"solid\"", named("property", name));
+        }
+        if (name == "solid" && !meaning_of(text)) {
+            refuse("{} is \"{}\", which is neither true nor false", named("property", name),
+                   excerpt(text));
+        }
         into.push_back({name, text, meaning_of(text)});
     }
 }

@@ -112,7 +112,8 @@ TEST_CASE("names in one place are stacked or left out, and never written over ea
     Frame frame{.view = {.slot = no_slot}};
     std::vector<RosterEntry> roster;
     for (Slot slot = 0; slot < 6; ++slot) {
-        frame.scene.entities.push_back({.id = slot, .position = {100.0F + slot, 150.0F + slot}});
+        const auto offset = static_cast<float>(slot);
+        frame.scene.entities.push_back({.id = slot, .position = {100 + offset, 150 + offset}});
         frame.scene.players.push_back({.slot = slot, .entity = slot});
         roster.push_back({.slot = slot, .name = "W", .team = {"Red", 0xFE0000FF}});
     }

@@ -20,7 +20,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void write_report(const std::string& file, const std::string& text, std::ios::openmode mode = {}) {
+void write_report(const std::string& file, const std::string& text,
+                  std::ios::openmode mode = std::ios::out) {
     if (file == "-") {
         fmt::print("{}", text);
     } else if (std::ofstream out{file, std::ios::binary | mode}; !(out << text).flush()) {

@@ -112,7 +112,7 @@ std::string engine_lines(const NewOptions& options) {
 void write_game_file(const fs::path& file, std::string_view content) {
     fs::create_directories(file.parent_path());
     std::ofstream out{file, std::ios::binary};
-    if (!out.write(content.data(), std::ssize(content)).flush()) {
+    if (!(out << content).flush()) {
         throw std::runtime_error(fmt::format("{} cannot be written", file.string()));
     }
     if (content.starts_with("#!")) {

@@ -25,7 +25,7 @@ void locate(Excerpt& excerpt, const ExcerptArguments& arguments, const Games& ga
     if (!arguments.to.empty()) excerpt.to = moment_of("--to", arguments.to, first);
     if (excerpt.to <= std::max(excerpt.from, first)) {
         throw UsageError(fmt::format("--to: tick {} is not after the start, tick {}", excerpt.to,
-                                     std::max(excerpt.from, first)));
+                                     std::max(excerpt.from + lead, first)));
     }
     replay.seek(excerpt.from);
     if (replay.tick() < excerpt.from) {

@@ -64,8 +64,8 @@ int serve_page(const ShowArguments& arguments, const Games& games) {
         return request.target.starts_with("/replays/");
     };
     const auto answer = [&](const HttpRequest& request) {
-        const HttpResponse missing{404, "Open the link that `tickline replay serve` has printed.\n",
-                                   "text/plain; charset=utf-8"};
+        HttpResponse missing{404, "Open the link that `tickline replay serve` has printed.\n",
+                             "text/plain; charset=utf-8"};
         if (request.method != "GET" || HttpTarget{request.target}.segments.empty()) return missing;
         if (is_for_replay(request)) return routes.answer(request, request.peer.ip);
         return files.answer(request).value_or(missing);

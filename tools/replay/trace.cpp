@@ -70,6 +70,8 @@ public:
         trace_start();
     }
 
+    [[nodiscard]] const std::vector<std::string>& unmatched() const { return unmatched_; }
+
 private:
     void trace_inputs() {
         const Requests& requests = reader_.decoded().requests();
@@ -115,6 +117,7 @@ private:
                 return field.path.starts_with(start);
             };
             if (!wanted_.empty() && std::ranges::none_of(wanted_, begins_it)) continue;
+            std::erase_if(unmatched_, begins_it);
             std::string value = std::visit(ValueText{}, field.value);
             const auto before = values_.find(field.path);
             if (before == values_.end() || before->second != value) {
@@ -140,6 +143,7 @@ private:
     const RecordingReader& reader_;
     const std::vector<std::string>& wanted_;
     const std::function<void(const std::string&)>& write_;
+    std::vector<std::string> unmatched_ = wanted_;
     std::map<std::string, std::string> values_;
     std::map<Slot, std::string> names_;
 };
@@ -161,9 +165,14 @@ void write_trace(Replay& replay, Tick last, const std::vector<std::string>& fiel
             if (diverged && replay.tick() > before) tracer.trace_tick();
             throw;
         }
-        if (item == Item::end || replay.tick() > last) return;
+        if (item == Item::end || replay.tick() > last) break;
         if (item == Item::tick) tracer.trace_tick();
         if (item == Item::checkpoint) tracer.trace_checkpoint();
+    }
+    // Two traces with the same slip would otherwise pass for equal.
+    if (!tracer.unmatched().empty()) {
+        throw UsageError("--field: no field in those ticks begins with " +
+                         quoted_text(tracer.unmatched().front()));
     }
 }
 

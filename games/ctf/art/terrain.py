@@ -95,7 +95,8 @@ def slab(colours: Ramp, form: int) -> Canvas:
     )
     canvas.line(colours[3], (0, 14), (0, 0), (14, 0)).line(colours[0], (0, 15), (15, 15), (15, 0))
     if form == 3:
-        canvas.line(colours[0], (4, 1), (6, 5), (5, 8), (9, 11)).stamp(12, 13, ".2 21", digits(GRASS))
+        canvas.line(colours[0], (4, 1), (6, 5), (5, 8), (9, 11))
+        canvas.stamp(12, 13, ".2 21", digits(GRASS))
     return canvas
 
 

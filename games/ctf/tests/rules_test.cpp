@@ -235,6 +235,7 @@ TEST_CASE("bots that see only what their team sees fight, shop and win a round b
     CAPTURE(count);
     Skirmish match{count, true};
     std::vector<Bot> bots;
+    bots.reserve(count);
     for (Slot slot = 0; slot < count; ++slot) bots.push_back({Random{(slot + 1U) * 0x9E3779B1U}});
     bool bought = false;
     while (!match.events.round_over) {

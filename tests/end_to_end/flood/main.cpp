@@ -51,7 +51,7 @@ private:
 void flood(std::uint16_t port, double per_second, double seconds) {
     std::vector<Source> sockets;
     for (std::uint8_t host = 1; host <= 40; ++host) sockets.emplace_back(host, port);
-    std::mt19937_64 random{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): to be repeatable
+    std::mt19937_64 random{1};
     std::vector<std::uint8_t> noise(1 << 16);
     for (std::uint8_t& byte : noise) byte = static_cast<std::uint8_t>(random());
     std::array<std::uint8_t, max_datagram_bytes> buffer{};

@@ -170,4 +170,12 @@ TEST_CASE("a shape slides along a floor of tiles without catching on their seams
     CHECK(move_and_slide(Circle{{10, 10}, 4}, {NAN, 1}, tiles).centre == Point{10, 10});
 }
 
+TEST_CASE("a box that starts a little way into a floor stands on it") {
+    SolidTiles tiles{{}, 16, 16, 4, 8};
+    for (int cell = 0; cell < 4 * 8; ++cell) tiles.cells.push_back(cell / 4 == 5 ? 1 : 0);
+    Box box{{24, 73 + GENERATE(0.01F, 3.0F)}, {5, 7}};
+    for (int tick = 0; tick < 10; ++tick) box.centre = move_and_slide(box, {1, 2}, tiles).centre;
+    CHECK(box.centre == Point{34, 73});
+}
+
 }  // namespace tickline

@@ -240,6 +240,9 @@ TEST_CASE_METHOD(Yard, "what is wrong or not supported is named") {
         {tmx, R"("floor" width="8" height="6")", R"("floor" width="9999" height="9999")",
          "16,777,216"},
         {tmx, R"(width="8" height="6")", R"(width="2000" height="2000")", "in 5 layers"},
+        {tmx, R"("solid" type="bool" value="true")", R"("solid" value="yes")",
+         "neither true nor false"},
+        {tsx, R"(name="solid")", R"(name="Solid")", R"(has to be written "solid")"},
         {tmx, R"(x="1.5")", R"(x="nan")", "x must be a number"},
         {tmx, R"(value="4")", R"(value="256")", R"(property "layer" must be)"},
         {tmx, "</properties>", "</propertie>", "yard.tmx:9: is not valid XML"},
@@ -266,7 +269,7 @@ TEST_CASE_METHOD(Yard, "a small file cannot ask for much") {
         R"(<tileset firstgid="9"><tile id="0"><properties><property name="a" value=")" +
         std::string(100'000, 'x') + R"("/></properties></tile></tileset><objectgroup>)";
     for (int i = 0; i < 1000; ++i) {
-        groups = "<group>" + groups + "</group>";
+        groups.insert(0, "<group>").append("</group>");
         objects += R"(<object gid="9"/>)";
     }
     test::write_file(levels / "a.tmx", plain_map("", groups));

@@ -79,7 +79,8 @@ struct FirstHike {
         Hiker& hiker = world.hikers.at(slot);
         if (text == "ready") hiker.ready = true;
         if (text == "buy boots") hiker.boots += bug == Bug::command_counts_outside ? ++outside : 1;
-        if (bug == Bug::command_trusts_its_text) hiker.boots = text.at(3);
+        if (bug == Bug::command_trusts_its_text)
+            hiker.boots = static_cast<unsigned char>(text.at(3));
     }
 
     static void step(World& world, const Level&, std::span<const PlayerInput> inputs, Events&) {

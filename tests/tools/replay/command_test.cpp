@@ -42,6 +42,7 @@ TEST_CASE(
     const std::string trace = replay(0, {"trace", old, "--from", "150", "--to", "150"});
     CHECK_THAT(trace, ContainsSubstring("\n149 state ") && ContainsSubstring("\n150 input ") &&
                           !ContainsSubstring("\n151 "));
+    replay(2, {"trace", old, "--to", "3", "--field", "nope"});
     CHECK(trace == replay(0, {"trace", clip, "--from", "150", "--to", "150"}));
 }
 
