@@ -114,6 +114,7 @@ export async function evening(): Promise<void> {
         const profile = first.page.browserContext();
         await first.page.close();
         const tab = await rig.open(`${page}#watch&name=Ada`, { profile });
+        await tab.shows("#footer", "Watching");
         await tab.click("#seat-button");
         await tab.lacks("#seat-button");
         await tab.predicts();

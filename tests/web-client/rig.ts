@@ -112,7 +112,7 @@ export class Rig {
     async open(url: string, { screen = smallScreen, prepare = (): void => undefined, profile }: Opening = {}): Promise<Tab> {
         const context = profile ?? (await this.browser.createBrowserContext());
         if (!profile) this.undo.push(() => context.close());
-        const page = await context.newPage();
+        const page = await context.newPage({ type: "window" }); // A tab behind another is not drawn.
         await page.setViewport(screen);
         page.setDefaultTimeout(patienceMs);
         // Firefox reports a WebSocket that fails as an error of the page.
@@ -120,9 +120,11 @@ export class Rig {
         page.on("dialog", (dialog) => this.complaints.push(`dialog: ${dialog.message()}`));
         page.on("console", (line) => /module has failed|Content.Security/.test(line.text()) && this.complaints.push(line.text()));
         await page.evaluateOnNewDocument(prepare);
-        await page.goto(url);
         // Firefox cannot be told that its pointer is coarse, and learns it from a first touch.
-        if (screen.hasTouch && process.argv[2] === "firefox") await page.$eval("#play", (play) => play.classList.add("touch"));
+        if (screen.hasTouch && process.argv[2] === "firefox") {
+            await page.evaluateOnNewDocument(() => addEventListener("DOMContentLoaded", () => document.querySelector("#play")?.classList.add("touch")));
+        }
+        await page.goto(url);
         return new Tab(page);
     }
 

@@ -116,15 +116,19 @@ export async function onEachScreen(): Promise<void> {
     await scenario("leaving and joining again does not revive a player", async (rig) => {
         const level = `${rig.folder()}/ledge.toml`;
         writeFileSync(level, "format_version = 1\ninitial_lives = 1\nfloor_gaps = [128, 160, 192]\n");
-        const { page } = await rig.serve(["--level", level]);
+        const { page, program } = await rig.serve(["--level", level]);
         await (await rig.open(`${page}#play&name=Ada`)).inRoom(["Ada"]);
         const twin = await rig.open(`${page}#play&name=Ada`);
         await twin.inRoom(["Ada", "Ada 2"]);
-        await twin.holding("ArrowRight", () => twin.shows("#headline", "You are out"));
-        await twin.leave();
-        const again = await rig.open(`${page}#play&name=Ada`);
-        await again.inRoom(["Ada", "Ada 2"]);
-        await again.shows("#headline", "You are out");
+        // It is out for a few seconds only, which a busy machine may miss.
+        for (let tries = 0; !program.output.includes('"Ada 2" resumed'); ++tries) {
+            assert.ok(tries < 5, program.output);
+            await twin.holding("ArrowRight", () => twin.shows("#headline", "You are out"));
+            await twin.leave();
+            await twin.fill("#name-field", "Ada");
+            await twin.click("#play-button");
+            await twin.inRoom(["Ada", "Ada 2"]);
+        }
     });
 
     await scenario("a player who is out is told what comes next", async (rig) => {

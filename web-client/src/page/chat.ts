@@ -69,7 +69,7 @@ export class Chat {
     }
 
     close(): void {
-        this.panel.querySelector<HTMLElement>(":focus")?.blur();
+        if (this.panel.contains(document.activeElement)) (document.activeElement as HTMLElement).blur();
         this.setOpen(false);
     }
 
