@@ -85,3 +85,8 @@ TEST_CASE_METHOD(TileEasel, "of a million tiles only those in view are drawn, mo
 }
 
 }  // namespace tickline::render
+
+// Mesa's driver forgets a few blocks each time it is unloaded. None of our code is ever unloaded.
+extern "C" const char* __lsan_default_suppressions() {
+    return "leak:<unknown module>\n";
+}
