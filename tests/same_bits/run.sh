@@ -30,7 +30,7 @@ declare -A compiler=(
 
 unite() { printf '#include "%s"\n' "${@:2}" >"$work/$1.cpp"; }
 unite rules sim/*.cpp games/{platformer,ship,ctf}/*.cpp tests/same_bits/collision.cpp
-unite reader base/expect.cpp base/text.cpp base/toml/*.cpp sim/level/*.cpp sim/script/*.cpp
+unite reader base/{expect,text,plain_text}.cpp base/toml/*.cpp sim/level/*.cpp sim/script/*.cpp
 unite main tests/same_bits/main.cpp
 unite fold sim/import/*.cpp tests/same_bits/fold.cpp
 
