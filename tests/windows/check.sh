@@ -59,9 +59,12 @@ said=$(windows "$home/walker.exe" "localhost:$port")
 echo "ok: the C example plays through tickline.dll"
 
 # With the very objects that the zip's programs are made of.
-x86_64-w64-mingw32-g++-posix -std=c++20 -I. -Ibase/include -Isim/include tests/same_bits/main.cpp \
-    "$cross"/lib{rules,engine}.a "$cross/liblibraries.a" -static -o "$work/hashes.exe"
-"$build/tests/bin/tickline-hashes" save "$work/saved" games/*/levels/*.toml >"$work/linux.txt"
-windows "$work/hashes.exe" save "$work/saved" games/*/levels/*.toml >"$work/windows.txt"
+x86_64-w64-mingw32-g++-posix -std=c++20 -I. -Ibase/include -Isim/include \
+    tests/same_bits/{main,collision}.cpp "$cross"/lib{rules,engine}.a "$cross/liblibraries.a" \
+    -static -o "$work/hashes.exe"
+"$build/tests/bin/tickline-fold" games/ctf/levels/outpost.toml >"$work/outpost.toml"
+levels=(games/{platformer,ship}/levels/*.toml "$work/outpost.toml")
+"$build/tests/bin/tickline-hashes" save "$work/saved" "${levels[@]}" >"$work/linux.txt"
+windows "$work/hashes.exe" save "$work/saved" "${levels[@]}" >"$work/windows.txt"
 cmp "$work"/{linux,windows}.txt || fail "the hashes differ"
 echo "ok: the same hashes as on Linux, for $(wc -l <"$work/windows.txt") ticks"
