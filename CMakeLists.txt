@@ -33,8 +33,8 @@ foreach(folder
         recording
         net net/client net/server net/http_client
         client client/udp client/art client/c
-        server/art server/rooms server/workers server/journal server/move server/http server/admin
-        server/web server/agones server/serve
+        server/art server/rooms server/workers server/journal server/move server/cluster
+        server/http server/admin server/web server/agones server/serve
         web-client tools/levels tools/load tools/replay tools/admin tools/new tools)
     add_subdirectory(${folder})
 endforeach()

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "server/admin/ban_list.hpp"
+#include "server/cluster/cluster.hpp"
 #include "server/http/message.hpp"
 #include "server/journal/store.hpp"
 #include "server/workers/server.hpp"
@@ -21,6 +22,7 @@ struct Api {
     // this server to another and gives its redirect; `move` hands it a room.
     std::function<Redirect(const std::string& target)> locate = {};
     std::function<Redirect(const std::string& room, const std::string& target)> move = {};
+    Cluster* cluster = nullptr;  // Null for a server that is alone.
 };
 
 struct RouteCall {

@@ -10,6 +10,7 @@
 #include "server/rooms/room.hpp"
 #include "server/rooms/room_service_settings.hpp"
 #include "server/rooms/schedule.hpp"
+#include "server/rooms/whereabouts.hpp"
 
 namespace tickline {
 
@@ -34,7 +35,8 @@ struct RoomOrder {
     std::uint16_t player_limit = 0;  // 0 for the server's own.
     bool listed = true;
     std::string settings = {};
-    bool gather = false;  // It has a host, and waits until all are ready.
+    bool gather = false;                  // It has a host, and waits until all are ready.
+    std::shared_ptr<Tenure> tenure = {};  // In a cluster, no room is made without.
 };
 
 struct RoomInfo {

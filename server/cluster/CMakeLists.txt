@@ -1,0 +1,1 @@
+tickline_library(cluster COLD PUBLIC tickline_move PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

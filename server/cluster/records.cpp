@@ -1,0 +1,56 @@
+#include "server/cluster/records.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "protocol/channel/keys.hpp"
+#include "server/rooms/names.hpp"
+
+namespace tickline {
+
+using Json = nlohmann::json;
+
+MemberId MemberRecord::id() const {
+    return to_string(fingerprint_of(redirect.key));
+}
+
+std::string MemberRecord::text() const {
+    return Json{{"peer_address", peer_address}, {"address", redirect.address},
+                {"key", redirect.key},          {"web_url", redirect.web_url},
+                {"process", process},           {"lease", lease}}
+        .dump();
+}
+
+std::optional<MemberRecord> MemberRecord::parse(const std::string& text) try {
+    const Json json = Json::parse(text);
+    return MemberRecord{json.at("peer_address"),
+                        {json.at("address"), json.at("key"), json.at("web_url")},
+                        json.at("process"),
+                        json.at("lease")};
+} catch (const Json::exception&) {
+    return std::nullopt;
+}
+
+std::string RoomRecord::text() const {
+    return Json{{"name", name},     {"id", id},         {"term", term},
+                {"serial", serial}, {"holder", holder}, {"standby", standby}}
+        .dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::optional<RoomRecord> RoomRecord::parse(const std::string& text) try {
+    const Json json = Json::parse(text);
+    return RoomRecord{json.at("name"),   json.at("id"),     json.at("term"),
+                      json.at("serial"), json.at("holder"), json.at("standby")};
+} catch (const Json::exception&) {
+    return std::nullopt;
+}
+
+std::string member_key(const MemberId& member) {
+    return members_prefix + member;
+}
+
+// The last character keeps a name that ends in '/' from reading as a folder.
+std::string room_key(std::string_view name) {
+    return rooms_prefix + name_key(name) + '.';
+}
+
+}  // namespace tickline
