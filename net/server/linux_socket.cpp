@@ -1,5 +1,3 @@
-// Every call that only Linux has is in this file.
-
 #include <linux/filter.h>
 #include <linux/sock_diag.h>
 
@@ -129,6 +127,15 @@ public:
     }
 
     [[nodiscard]] int native_handle() const override { return socket_.get(); }
+
+    [[nodiscard]] Address local_address() const override { return bound_address(socket_.get()); }
+
+    [[nodiscard]] std::size_t receive_buffer_bytes() const override {
+        int bytes = 0;
+        socklen_t size = sizeof bytes;
+        ::getsockopt(socket_.get(), SOL_SOCKET, SO_RCVBUF, &bytes, &size);
+        return static_cast<std::size_t>(bytes);
+    }
 
     // Asked for now and then: SO_RXQ_OVFL would add a control message to every datagram.
     [[nodiscard]] std::uint64_t kernel_drops() const override {

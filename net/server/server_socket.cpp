@@ -1,13 +1,11 @@
 #include "net/server/server_socket.hpp"
 
 #include <fmt/format.h>
-#include <sys/socket.h>
 
 #include <stdexcept>
 #include <system_error>
 
 #include "net/host_port.hpp"
-#include "net/posix.hpp"
 #include "net/server/linux_socket.hpp"
 
 namespace tickline {
@@ -21,17 +19,6 @@ std::string explain_listen_error(std::error_code error) {
 }
 
 }  // namespace
-
-Address ServerSocket::local_address() const {
-    return udp::bound_address(native_handle());
-}
-
-std::size_t ServerSocket::receive_buffer_bytes() const {
-    int bytes = 0;
-    socklen_t size = sizeof bytes;
-    ::getsockopt(native_handle(), SOL_SOCKET, SO_RCVBUF, &bytes, &size);
-    return static_cast<std::size_t>(bytes);
-}
 
 std::vector<std::unique_ptr<ServerSocket>> listen_udp(const ListenOptions& options) {
     if (options.count < 1 || options.count > max_workers) {

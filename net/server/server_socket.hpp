@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "base/counter.hpp"
@@ -32,11 +33,11 @@ public:
 
     virtual Batch receive() = 0;
     virtual void flush() = 0;  // Sends what was committed. A full batch is sent without it.
-    [[nodiscard]] virtual int native_handle() const = 0;
+    [[nodiscard]] virtual int native_handle() const = 0;  // Readable while datagrams wait.
 
     // Any thread may call the rest.
-    [[nodiscard]] Address local_address() const;
-    [[nodiscard]] std::size_t receive_buffer_bytes() const;  // What the system really granted.
+    [[nodiscard]] virtual Address local_address() const = 0;
+    [[nodiscard]] virtual std::size_t receive_buffer_bytes() const = 0;  // As really granted.
     // Datagrams lost to a full receive buffer, where the system tells.
     [[nodiscard]] virtual std::uint64_t kernel_drops() const = 0;
     [[nodiscard]] const SocketStats& stats() const { return stats_; }
@@ -52,6 +53,7 @@ struct ListenOptions {
     Address address;        // [::] takes IPv4 too. Port 0 picks a free one.
     std::size_t count = 1;  // Socket n gets the sealed datagrams whose connection id names n.
     int receive_buffer_bytes = 4 << 20;
+    std::string xdp_interface = {};  // Whose datagrams bypass the kernel. Empty for none.
 };
 
 // Throws std::runtime_error with a message for the user, also if another server has the port.

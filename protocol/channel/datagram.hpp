@@ -2,6 +2,7 @@
 
 // What passes between the channel and a network, real or simulated.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -10,11 +11,14 @@
 
 namespace tickline {
 
+using MacAddress = std::array<std::uint8_t, 6>;
+
 // The way to a client.
 struct Route {
     Address remote;
     Ip local{};               // The address that it asked, or zeros if the socket has only one.
     std::uint32_t scope = 0;  // The interface, for a link-local IPv6 address.
+    MacAddress next_hop{};    // Who passed it to us, or zeros if the kernel finds the way.
 
     bool operator==(const Route&) const = default;
 };
