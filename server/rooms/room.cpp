@@ -117,10 +117,17 @@ void Room::welcome(Session& session) {
     if (session.player != nullptr) session.player->has_ticket = true;
     audience_.push_back(&session);
     start_epoch(session);
+    if (standby_) send_standby(*session.link, standby_);
     if (!session.notice.empty()) send_notice(*session.link, std::exchange(session.notice, {}));
     for (const wire::LineT& line : std::exchange(session.remarks, {})) {
         session.link->send_reliable(encode_message(line));
     }
+}
+
+void Room::set_standby(std::optional<Redirect> standby) {
+    if (standby == standby_) return;
+    standby_ = std::move(standby);
+    for (const Session* session : audience_) send_standby(*session->link, standby_);
 }
 
 void Room::detach(Session& session) {
@@ -153,7 +160,8 @@ void Room::start_epoch(Session& session) {
                   .level_name = level_name_,
                   .predicts = session.predicts,
                   .commands = session.player != nullptr ? session.player->seat.commands : 0,
-                  .starts_at = party_.starts_at},
+                  .starts_at = party_.starts_at,
+                  .term = term_},
                  world_->level());
     std::vector<Slot> everyone(players_.size());
     std::ranges::transform(players_, everyone.begin(), slot_of);

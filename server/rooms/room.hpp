@@ -69,6 +69,10 @@ public:
                                                                    const Ip&)>& judge);
     void refuse_unwelcomed(const CloseNotice& notice);
 
+    // In a cluster: where clients turn if this server is lost, and the term that welcomes carry.
+    void set_standby(std::optional<Redirect> standby);
+    void set_term(std::uint64_t term) { term_ = term; }
+
     // Lets a tick go by without a step if nobody is connected, but for one in each second. That
     // spares both the processor and the absent. False if tick() is due.
     bool rest();
@@ -193,6 +197,8 @@ private:
     bool over_ = false;
     RoomSpec spec_;
     std::string level_name_;
+    std::optional<Redirect> standby_;
+    std::uint64_t term_ = 0;
     Claim claim_;
     Occupancy& occupancy_;
 };

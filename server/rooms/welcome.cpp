@@ -3,6 +3,18 @@
 #include "protocol/stage_codec.hpp"
 
 namespace tickline {
+namespace {
+
+std::unique_ptr<wire::RedirectT> redirect_to_wire(const std::optional<Redirect>& redirect) {
+    if (!redirect) return nullptr;
+    auto table = std::make_unique<wire::RedirectT>();
+    table->address = redirect->address;
+    table->key.assign(redirect->key.begin(), redirect->key.end());
+    table->web_url = redirect->web_url;
+    return table;
+}
+
+}  // namespace
 
 void send_welcome(Link& link, const WelcomeFields& fields, const Level& level) {
     wire::WelcomeT welcome;
@@ -22,7 +34,14 @@ void send_welcome(Link& link, const WelcomeFields& fields, const Level& level) {
     welcome.stage = to_wire(level.stage());
     welcome.commands = fields.commands;
     welcome.starts_at = fields.starts_at;
+    welcome.term = fields.term;
     link.send_reliable(encode_message(welcome));
+}
+
+void send_standby(Link& link, const std::optional<Redirect>& standby) {
+    wire::StandbyT message;
+    message.redirect = redirect_to_wire(standby);
+    link.send_reliable(encode_message(message));
 }
 
 void send_notice(Link& link, std::string text) {
@@ -37,12 +56,7 @@ void close_link(Link& link, const CloseNotice& notice) {
     close.reason = notice.reason;
     close.text = notice.text;
     close.field = notice.field;
-    if (const auto& redirect = notice.redirect) {
-        close.redirect = std::make_unique<wire::RedirectT>();
-        close.redirect->address = redirect->address;
-        close.redirect->key.assign(redirect->key.begin(), redirect->key.end());
-        close.redirect->web_url = redirect->web_url;
-    }
+    close.redirect = redirect_to_wire(notice.redirect);
     link.send_reliable(encode_message(close));
     link.close();
 }

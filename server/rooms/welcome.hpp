@@ -23,9 +23,12 @@ struct WelcomeFields {
     bool predicts = false;  // Adds the level file.
     std::uint32_t commands = 0;
     Tick starts_at = 0;
+    std::uint64_t term = 0;
 };
 
 void send_welcome(Link& link, const WelcomeFields& fields, const Level& level);
+
+void send_standby(Link& link, const std::optional<Redirect>& standby);
 
 // A word from the room to one client.
 void send_notice(Link& link, std::string text);
