@@ -180,6 +180,33 @@ void add_journal_metrics(MetricSheet& sheet, JournalStore& store) {
     count("deleted_files", "Recordings deleted for their age or for space.", stats.files_deleted);
 }
 
+void add_cluster_metrics(MetricSheet& sheet, const ClusterStats& stats) {
+    const auto family = [&](const std::string& name, std::string help) -> MetricSheet& {
+        return sheet.family("tickline_cluster_" + name, std::move(help));
+    };
+    family("has_lease", "1 while this member has its lease in etcd.").value(stats.has_lease.get());
+    family("members", "Members that this one reaches, and itself.").value(stats.members.get());
+    family("rooms_without_standby", "Rooms here that would not outlive this machine.")
+        .value(stats.rooms_without_standby.get());
+    family("standing_by", "Rooms of others that this member is ready to take over.")
+        .value(stats.standing_by.get());
+    family("replication_lag_seconds", "Age of the oldest play that a standby has not confirmed.")
+        .value(static_cast<double>(stats.replication_lag_us.get()) / 1e6);
+    family("takeovers_total", "Rooms taken over from a member that had gone.")
+        .value(stats.takeovers.get());
+    family("moved_rooms_total", "Rooms moved between this member and another.")
+        .value(stats.rooms_moved_in.get(), "direction", "in")
+        .value(stats.rooms_moved_out.get(), "direction", "out");
+    family("stale_rooms_total", "Rooms stopped here because another member had them.")
+        .value(stats.stale_rooms.get());
+    family("replicated_bytes_total", "Bytes sent to standbys.").value(stats.replicated_bytes.get());
+    family("etcd_requests_total", "Requests to etcd.")
+        .value(stats.registry_reads.get(), "kind", "read")
+        .value(stats.registry_writes.get(), "kind", "write")
+        .value(stats.registry_renewals.get(), "kind", "renewal");
+    family("etcd_errors_total", "Those that got no answer.").value(stats.registry_errors.get());
+}
+
 void add_process_metrics(MetricSheet& sheet) {
     sheet.family("process_cpu_seconds_total", "User and system CPU time.")
         .value(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
@@ -193,11 +220,12 @@ void add_process_metrics(MetricSheet& sheet) {
 
 }  // namespace
 
-std::string render_metrics(const Server& server, JournalStore& store) {
+std::string render_metrics(const Server& server, JournalStore& store, const Cluster* cluster) {
     MetricSheet sheet{server};
     add_room_metrics(sheet, server, store);
     add_network_metrics(sheet, server);
     if (store.records()) add_journal_metrics(sheet, store);
+    if (cluster != nullptr) add_cluster_metrics(sheet, cluster->stats());
     add_process_metrics(sheet);
     return sheet.text();
 }

@@ -78,11 +78,15 @@ HttpResponse get_readiness(const RouteCall& call) {
         !trouble.empty()) {
         throw HttpError(503, "The server cannot store matches: " + trouble + ".");
     }
+    if (const std::string trouble = call.api.cluster != nullptr ? call.api.cluster->trouble() : "";
+        !trouble.empty()) {
+        throw HttpError(503, trouble);
+    }
     return get_health(call);
 }
 
 HttpResponse get_metrics(const RouteCall& call) {
-    return {200, render_metrics(call.api.server, call.api.store),
+    return {200, render_metrics(call.api.server, call.api.store, call.api.cluster),
             "text/plain; version=0.0.4; charset=utf-8"};
 }
 
@@ -177,10 +181,12 @@ HttpResponse kick_player(const RouteCall& call) {
 
 HttpResponse move_room(const RouteCall& call) {
     const std::string target = RequestBody{call.request.body, {"to"}}.text("to");
-    if (target.empty()) throw HttpError(400, "\"to\" has to name a server as HOST:PORT.");
+    if (target.empty() && call.api.cluster == nullptr) {
+        throw HttpError(400, "\"to\" has to name a server as HOST:PORT.");
+    }
     const std::string name = inspect_or_throw(call.api.server, call.parameters[0]).spec.name;
     try {
-        return json_response({{"address", call.api.move(name, target).address}});
+        return json_response({{"address", move_room_to(call.api, name, target).address}});
     } catch (const std::runtime_error& error) {
         throw HttpError(502, error.what());
     }
@@ -194,7 +200,10 @@ HttpResponse drain(const RouteCall& call) {
     Server& server = call.api.server;
     DrainOutcome outcome;
     if (target.empty()) {
-        server.drain(std::chrono::steady_clock::now() + grace);
+        const Time deadline = std::chrono::steady_clock::now() + grace;
+        if (call.api.cluster != nullptr) outcome = spread_rooms(call.api);
+        // A spread takes time, in which the drain may have been cancelled.
+        if (call.api.cluster == nullptr || server.draining()) server.drain(deadline);
     } else {
         try {
             outcome = drain_to(call.api, target);
