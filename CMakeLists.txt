@@ -34,7 +34,7 @@ foreach(folder
         net net/client net/server net/http_client
         client client/udp client/art client/c
         server/art server/rooms server/workers server/journal server/move server/cluster
-        server/http server/admin server/web server/agones server/serve
+        server/etcd server/http server/admin server/web server/agones server/serve
         web-client tools/levels tools/load tools/replay tools/admin tools/new tools)
     add_subdirectory(${folder})
 endforeach()

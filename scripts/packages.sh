@@ -4,7 +4,8 @@
 server_packages=(g++ cmake ninja-build pkg-config libboost-dev libflatbuffers-dev
     flatbuffers-compiler libspdlog-dev libfmt-dev libcli11-dev libtomlplusplus-dev libsodium-dev
     libzstd-dev libxxhash-dev nlohmann-json3-dev libutfcpp-dev libcpp-jwt-dev libssl-dev
-    prometheus-cpp-dev liburiparser-dev libutf8proc-dev libpugixml-dev zlib1g-dev)
+    prometheus-cpp-dev liburiparser-dev libutf8proc-dev libpugixml-dev zlib1g-dev
+    libcurl4-openssl-dev)
 # The compiler of the game's module for browsers.
 wasm_packages=(clang-19 lld-19 wasi-libc libc++-19-dev-wasm32 libc++abi-19-dev-wasm32
     libclang-rt-19-dev-wasm32 gzip)
@@ -13,7 +14,8 @@ build_packages=("${server_packages[@]}" "${wasm_packages[@]}" libsfml-dev libxcb
 # A Node.js from elsewhere will do, and Debian's npm brings hundreds of packages.
 command -v npm >/dev/null || build_packages+=(nodejs npm)
 test_packages=(xvfb xauth xdotool libgl1-mesa-dri chromium firefox-esr curl python3-yaml
-    python3-jsonschema python3-jwt dpkg-dev file iproute2 util-linux jq faketime tiled)
+    python3-jsonschema python3-jwt dpkg-dev file iproute2 util-linux jq faketime tiled openssl
+    etcd-server)
 clang_packages=(clang-19 lld-19 libclang-rt-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-22 flake8 mypy git)
 arm_packages=(g++-aarch64-linux-gnu qemu-user)

@@ -1,25 +1,18 @@
 #include "net/http_client/http_client.hpp"
 
-#include <utility>  // Before Asio, which forgets it.
-
+#include <curl/curl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/asio/connect.hpp>
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/write.hpp>
-#include <boost/beast/http/message.hpp>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/string_body.hpp>
+#include <array>
 #include <charconv>
-#include <stdexcept>
+#include <cstdint>
+#include <exception>
+#include <system_error>
+#include <utility>
 
 namespace tickline {
 namespace {
-
-namespace asio = boost::asio;
-using boost::system::error_code;
 
 bool is_one_word(std::string_view text) {
     return std::ranges::all_of(text, [](char c) { return c > ' ' && c < 0x7F; });
@@ -36,99 +29,162 @@ std::string authority_of(const HttpUrl& url) {
     return (is_v6 ? '[' + url.host + ']' : url.host) + ':' + url.port;
 }
 
-std::string request_text(const HttpCall& call, const HttpUrl& url) {
-    if (!is_one_word(call.method) || !is_one_word(call.bearer_token)) {
-        throw std::invalid_argument("a bearer token holds only ASCII letters, digits and signs");
-    }
-    std::string text = fmt::format("{} {} HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n",
-                                   call.method, url.target, authority_of(url));
-    if (!call.bearer_token.empty()) text += "Authorization: Bearer " + call.bearer_token + "\r\n";
-    if (!call.body.empty()) text += "Content-Type: application/json\r\n";
-    return text + fmt::format("Content-Length: {}\r\n\r\n{}", call.body.size(), call.body);
+CURLM* new_connection_pool() {
+    static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+    CURLM* const pool = started == CURLE_OK ? curl_multi_init() : nullptr;
+    if (pool == nullptr) throw std::runtime_error("libcurl cannot start");
+    curl_multi_setopt(pool, CURLMOPT_MAXCONNECTS, 8L);
+    return pool;
 }
 
-// A socket whose operations block, but never past one deadline. They throw system_error.
-class TimedSocket {
+class Transfer {
 public:
-    TimedSocket(const HttpUrl& url, const HttpCall& call) : stop_(call.stop) {
-        const auto endpoints = asio::ip::tcp::resolver{io_}.resolve(url.host, url.port);
-        deadline_ = std::chrono::steady_clock::now() + call.timeout;
-        asio::async_connect(socket_, endpoints,
-                            [this](error_code error, const auto&) { result_ = error; });
-        wait();
+    Transfer(CURLM* pool, const HttpCall& call, const TlsFiles& tls)
+        : pool_(pool), call_(call), url_(parse_http_url(call.url)) {
+        choose_route(tls);
+        compose_request();
+        set(CURLOPT_ERRORBUFFER, cause_.data());
+        set(CURLOPT_PREREQFUNCTION, &before_sending);
+        set(CURLOPT_PREREQDATA, this);
+        set(CURLOPT_WRITEFUNCTION, &on_body);
+        set(CURLOPT_WRITEDATA, this);
+        curl_multi_add_handle(pool_, easy_.get());
     }
+    ~Transfer() { curl_multi_remove_handle(pool_, easy_.get()); }
+    Transfer(const Transfer&) = delete;
+    Transfer& operator=(const Transfer&) = delete;
 
-    void write(const std::string& text) {
-        asio::async_write(socket_, asio::buffer(text),
-                          [this](error_code error, std::size_t) { result_ = error; });
-        wait();
-    }
-
-    void lift_deadline() { deadline_ = std::chrono::steady_clock::time_point::max(); }
-
-    // Appends what has arrived. False at the end of the stream.
-    bool read(std::string& text) {
-        socket_.async_read_some(asio::buffer(chunk_), [&](error_code error, std::size_t count) {
-            result_ = error;
-            text.append(chunk_.data(), count);
-        });
-        return wait();
+    HttpReply run() {
+        const CURLcode result = wait();
+        if (thrown_) std::rethrow_exception(thrown_);
+        if (result == CURLE_ABORTED_BY_CALLBACK) throw failure("the connection was closed");
+        if (result != CURLE_OK) throw failure(cause_of(result));
+        long status = 0;
+        curl_easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &status);
+        return {static_cast<int>(status), std::move(body_)};
     }
 
 private:
-    bool wait() {
-        result_ = asio::error::timed_out;
-        io_.restart();
-        const std::stop_callback interrupt{stop_, [this] { io_.stop(); }};
-        io_.run_until(deadline_);
-        if (result_ && result_ != asio::error::eof) throw boost::system::system_error(result_);
-        return !result_;
-    }
-
-    std::stop_token stop_;
-    asio::io_context io_{1};
-    asio::ip::tcp::socket socket_{io_};
-    std::chrono::steady_clock::time_point deadline_;
-    error_code result_;
-    std::array<char, 16384> chunk_{};
-};
-
-void pass_on_lines(std::string& body, const HttpCall& call) {
-    std::size_t start = 0;
-    for (std::size_t end = 0; (end = body.find('\n', start)) != std::string::npos;
-         start = end + 1) {
-        call.on_line(std::string_view{body}.substr(start, end - start));
-    }
-    body.erase(0, start);
-    if (body.size() > max_http_reply_bytes) {
-        throw boost::system::system_error(boost::beast::http::error::body_limit);
-    }
-}
-
-HttpReply read_reply(TimedSocket& socket, const HttpCall& call) {
-    namespace http = boost::beast::http;
-    http::response_parser<http::string_body> parser;
-    parser.body_limit(call.on_line ? UINT64_MAX : max_http_reply_bytes);
-    parser.skip(call.method == "HEAD");
-    std::string unparsed;
-    while (!parser.is_done()) {
-        error_code error = http::error::need_more;
-        if (!unparsed.empty()) unparsed.erase(0, parser.put(asio::buffer(unparsed), error));
-        if (call.on_line) pass_on_lines(parser.get().body(), call);
-        if (error == http::error::need_more) {
-            error = {};
-            if (!socket.read(unparsed)) {
-                error = http::error::end_of_stream;
-                if (parser.got_some()) {
-                    error = {};
-                    parser.put_eof(error);
-                }
-            }
+    void set(CURLoption option, auto value) {
+        if (const CURLcode error = curl_easy_setopt(easy_.get(), option, value)) {
+            throw failure(curl_easy_strerror(error));
         }
-        if (error) throw boost::system::system_error(error);
     }
-    return {static_cast<int>(parser.get().result_int()), std::move(parser.get().body())};
-}
+
+    void choose_route(const TlsFiles& tls) {
+        const std::string url = (url_.tls ? "https://" : "http://") + authority_of(url_);
+        set(CURLOPT_URL, (url + url_.target).c_str());
+        set(CURLOPT_PATH_AS_IS, 1L);
+        set(CURLOPT_PROXY, "");
+        set(CURLOPT_NOSIGNAL, 1L);
+        set(CURLOPT_QUICK_EXIT, 1L);  // Or a time-out would wait for the name's look-up.
+        set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
+        if (!tls.authorities.empty()) {
+            set(CURLOPT_CAINFO, tls.authorities.c_str());
+            set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+        }
+        if (!tls.certificate.empty()) set(CURLOPT_SSLCERT, tls.certificate.c_str());
+        if (!tls.key.empty()) set(CURLOPT_SSLKEY, tls.key.c_str());
+        set(CURLOPT_KEYPASSWD, "");  // Never ask at the terminal.
+    }
+
+    void compose_request() {
+        if (!is_one_word(call_.method) || !is_one_word(call_.bearer_token)) {
+            throw std::invalid_argument(
+                "a bearer token holds only ASCII letters, digits and signs");
+        }
+        set(CURLOPT_CUSTOMREQUEST, call_.method.c_str());
+        if (call_.method == "HEAD") {
+            set(CURLOPT_NOBODY, 1L);
+        } else if (call_.method != "GET" || !call_.body.empty()) {
+            set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(call_.body.size()));
+            set(CURLOPT_POSTFIELDS, call_.body.data());
+        }
+        add_header("Expect:");
+        add_header(call_.body.empty() ? "Content-Type:" : "Content-Type: application/json");
+        if (!call_.bearer_token.empty()) add_header("Authorization: Bearer " + call_.bearer_token);
+        for (const std::string& header : call_.headers) add_header(header);
+        set(CURLOPT_HTTPHEADER, headers_.get());
+    }
+
+    void add_header(const std::string& header) {
+        if (header.find_first_of("\r\n") != std::string::npos) {
+            throw std::invalid_argument("a header cannot hold a line break");
+        }
+        headers_.reset(curl_slist_append(headers_.release(), header.c_str()));
+    }
+
+    CURLcode wait() {
+        using namespace std::chrono;
+        const std::stop_callback interrupt{call_.stop, [this] { curl_multi_wakeup(pool_); }};
+        const auto deadline = steady_clock::now() + call_.timeout;
+        while (!call_.stop.stop_requested()) {
+            int count = 0;
+            if (const CURLMcode error = curl_multi_perform(pool_, &count)) {
+                throw failure(curl_multi_strerror(error));
+            }
+            if (const CURLMsg* end = curl_multi_info_read(pool_, &count)) return end->data.result;
+            milliseconds left = ceil<milliseconds>(deadline - steady_clock::now());
+            if (call_.on_line && sent_) left = minutes{1};
+            if (left <= milliseconds{0}) throw failure("timed out");
+            curl_multi_poll(pool_, nullptr, 0, static_cast<int>(left.count()), nullptr);
+        }
+        throw failure("the call was stopped");
+    }
+
+    static int before_sending(void* self, char*, char*, int, int) {
+        auto& transfer = *static_cast<Transfer*>(self);
+        const bool again = std::exchange(transfer.sent_, true);
+        return again && !transfer.call_.repeatable ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+    }
+
+    static std::size_t on_body(char* bytes, std::size_t, std::size_t count, void* self) {
+        auto& transfer = *static_cast<Transfer*>(self);
+        try {
+            transfer.take({bytes, count});
+            return count;
+        } catch (...) {  // It may not pass through C.
+            transfer.thrown_ = std::current_exception();
+            return CURL_WRITEFUNC_ERROR;
+        }
+    }
+
+    void take(std::string_view bytes) {
+        body_ += bytes;
+        if (call_.on_line) {
+            std::size_t start = 0;
+            for (std::size_t end = 0; (end = body_.find('\n', start)) != std::string::npos;
+                 start = end + 1) {
+                call_.on_line(std::string_view{body_}.substr(start, end - start));
+            }
+            body_.erase(0, start);
+        }
+        if (body_.size() > max_http_reply_bytes) throw failure("the reply is too long");
+    }
+
+    [[nodiscard]] std::string cause_of(CURLcode result) const {
+        long number = 0;
+        curl_easy_getinfo(easy_.get(), CURLINFO_OS_ERRNO, &number);
+        if (result == CURLE_COULDNT_CONNECT && number != 0) {
+            return std::generic_category().message(static_cast<int>(number));
+        }
+        return cause_[0] != '\0' ? cause_.data() : curl_easy_strerror(result);
+    }
+
+    [[nodiscard]] HttpError failure(std::string_view cause) const {
+        return {fmt::format("no HTTP answer from {}: {}", authority_of(url_), cause), sent_};
+    }
+
+    CURLM* pool_;
+    const HttpCall& call_;
+    HttpUrl url_;
+    std::array<char, CURL_ERROR_SIZE> cause_{};
+    std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl_slist_free_all};
+    std::unique_ptr<CURL, void (*)(CURL*)> easy_{curl_easy_init(), curl_easy_cleanup};
+    bool sent_ = false;
+    std::string body_;
+    std::exception_ptr thrown_;
+};
 
 }  // namespace
 
@@ -136,17 +192,21 @@ HttpUrl parse_http_url(std::string_view url) {
     if (!is_one_word(url)) {
         throw std::invalid_argument("a URL cannot hold spaces, control or non-ASCII characters");
     }
+    if (url.substr(0, url.find('/', url.find("//") + 2)).find('@') != std::string_view::npos) {
+        throw std::invalid_argument("a URL cannot hold a user or a password");
+    }
     const auto wrong = [url](std::string_view cause) {
         return std::invalid_argument(fmt::format("the URL '{}' {}", url, cause));
     };
     std::string_view rest = url;
-    if (rest.starts_with("http://")) rest.remove_prefix(7);
+    const bool tls = rest.starts_with("https://");
+    if (tls || rest.starts_with("http://")) rest.remove_prefix(tls ? 8 : 7);
     const std::size_t path = std::min(rest.find('/'), rest.size());
     if (rest.substr(path).starts_with("//") && rest.substr(0, path).ends_with(':')) {
-        throw wrong("must start with http://");
+        throw wrong("must start with http:// or https://");
     }
 
-    HttpUrl parts{.host = {}, .port = "80", .target = "/"};
+    HttpUrl parts{.host = {}, .port = tls ? "443" : "80", .target = "/", .tls = tls};
     if (path < rest.size()) parts.target = rest.substr(path);
     std::string_view host = rest.substr(0, path);
     if (const std::size_t colon = host.rfind(':'); colon < host.size() && !host.ends_with(']')) {
@@ -160,18 +220,15 @@ HttpUrl parse_http_url(std::string_view url) {
     return parts;
 }
 
+HttpClient::HttpClient(TlsFiles tls)
+    : tls_(std::move(tls)), connections_(new_connection_pool(), curl_multi_cleanup) {}
+
+HttpReply HttpClient::call(const HttpCall& call) {
+    return Transfer{connections_.get(), call, tls_}.run();
+}
+
 HttpReply http_call(const HttpCall& call) {
-    const HttpUrl url = parse_http_url(call.url);
-    const std::string request = request_text(call, url);
-    try {
-        TimedSocket socket{url, call};
-        socket.write(request);
-        if (call.on_line) socket.lift_deadline();
-        return read_reply(socket, call);
-    } catch (const boost::system::system_error& error) {
-        throw std::runtime_error(
-            fmt::format("no HTTP answer from {}: {}", authority_of(url), error.code().message()));
-    }
+    return HttpClient{}.call(call);
 }
 
 }  // namespace tickline

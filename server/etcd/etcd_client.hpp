@@ -29,7 +29,8 @@ public:
     EtcdClient(const EtcdClient&) = delete;
     EtcdClient& operator=(const EtcdClient&) = delete;
 
-    // Calls `done` once, on a thread of its own. Leases never wait behind transactions.
+    // Calls `done` once, on a thread of its own, or at once if 4,096 requests wait already. Leases
+    // never wait behind transactions. A transaction that changes something is sent at most once.
     void send(RegistryRequest request, Done done);
 
 private:
