@@ -171,7 +171,7 @@ private:
         return cause_[0] != '\0' ? cause_.data() : curl_easy_strerror(result);
     }
 
-    [[nodiscard]] HttpError failure(std::string_view cause) const {
+    [[nodiscard]] NoHttpReply failure(std::string_view cause) const {
         return {fmt::format("no HTTP answer from {}: {}", authority_of(url_), cause), sent_};
     }
 

@@ -48,9 +48,9 @@ struct HttpReply {
     std::string body;
 };
 
-// There was no reply. Its sentence names the server.
-struct HttpError : std::runtime_error {
-    HttpError(const std::string& sentence, bool was_sent)
+// Its sentence names the server.
+struct NoHttpReply : std::runtime_error {
+    NoHttpReply(const std::string& sentence, bool was_sent)
         : std::runtime_error(sentence), sent(was_sent) {}
 
     bool sent;  // If not, the server has seen nothing of the request.
@@ -68,7 +68,7 @@ class HttpClient {
 public:
     explicit HttpClient(TlsFiles tls = {});
 
-    HttpReply call(const HttpCall& call);  // Any status is a reply. No reply throws HttpError.
+    HttpReply call(const HttpCall& call);  // Any status is a reply. No reply throws NoHttpReply.
 
 private:
     TlsFiles tls_;

@@ -76,7 +76,7 @@ Nodes::Outcome Nodes::ask(HttpClient& http, const RegistryRequest& request,
         errors += errors.empty() ? "" : "; ";
         try {
             return {ask_node(http, url, request, stop), true};
-        } catch (const HttpError& error) {
+        } catch (const NoHttpReply& error) {
             errors += error.what();
             maybe_done = error.sent;
             // An etcd that has lost its data leaves a request with an old token unanswered.
