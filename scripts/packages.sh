@@ -60,5 +60,9 @@ install_packages() {
     echo "Installing ${missing[*]}" >&2
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 || return
+    # Its package starts a service. The tests and `./dev cluster` start their own etcd.
+    if [[ " ${missing[*]} " == *" etcd-server "* && -d /run/systemd/system ]]; then
+        "${as_root[@]}" systemctl disable --now etcd >&2 || true
+    fi
 }
