@@ -65,12 +65,12 @@ struct ClientOptions {
 // The way out of a client.
 class ClientNetwork {
 public:
-    // All that follows goes to `server`, a HOST:PORT. Called at the start and on each redirect.
-    // Returns what is wrong with the address, if anything; that closes the client.
+    // All that follows goes to `server`, a HOST:PORT. Called at the start, on each redirect and
+    // when the client turns to another member of a cluster. Returns what is wrong with the address.
     virtual std::string aim(const std::string& server) = 0;
     virtual void send(Bytes datagram, Time now) = 0;
-    // Comes just before the aim() of a redirect.
-    virtual void note_redirect(std::string_view /*web_url*/) {}
+    // Comes just before each aim() but the first. There is no `web_url` for the first server.
+    virtual void note_turn(std::string_view /*web_url*/, bool /*to_holder*/) {}
 
     // The rest is for a network in which a name may offer several routes.
 

@@ -19,7 +19,14 @@ constexpr Duration stalled_attempt = 1500ms;
 constexpr Duration second_opinion = 2s;
 // For this long, a join from an attempt that we gave up may still reach the server and replace us.
 constexpr Duration stray_join_lifetime = 15s;
-constexpr int max_redirects = 8;
+// What a silent server gets, beyond a round trip, while another could be tried. It grows with each
+// silence, in case the way there is only slow.
+constexpr Duration shortest_turn = 500ms;
+constexpr Duration turn_growth = 100ms;
+constexpr Duration longest_turn = 3s;
+// Members may disagree for a moment about who has a room, so later redirects in a row are paced.
+constexpr int prompt_redirects = 4;
+constexpr int max_redirects = 20;
 constexpr std::size_t max_ticket_bytes = 64;
 constexpr std::size_t retry_key_bytes = 16;
 
@@ -57,24 +64,50 @@ Reconnector::Reconnector(const ClientOptions& options, ClientNetwork& network, C
     : network_(network),
       stats_(stats),
       entropy_(options.entropy ? *options.entropy : Entropy::from_system()),
-      channel_{.pin = options.pin, .counters = options.counters},
+      counters_(options.counters),
       join_(join_for(options)),
-      server_(options.server),
+      destinations_({.server = options.server, .pin = options.pin}),
       patience_(options.patience) {
     if (join_.ticket.empty()) start_afresh();
 }
 
 void Reconnector::start_afresh() {
+    term_ = 0;
     join_.ticket.clear();
     join_.retry_key.resize(retry_key_bytes);
     entropy_.fill(join_.retry_key);
 }
 
-void Reconnector::aim(const std::string& server) {
-    server_ = server;
-    answered_ = false;
-    const std::string problem = network_.aim(server_);
-    if (!problem.empty()) end(printable(problem), now_);
+// The network leads to one server at a time, so this ends what there is with the last.
+void Reconnector::aim(Time now) {
+    hang_up(current_, now);
+    hang_up(attempt_, now);
+    if (dialled_) network_.note_turn(destinations_.current().web_url, destinations_.at_holder());
+    const std::string problem = network_.aim(server());
+    if (problem.empty()) return;
+    if (destinations_.at_holder()) return end(printable(problem), now);
+    destinations_.pass_turn(Destinations::Failure::silent);
+    aim(now);
+}
+
+// Gives the attempt up, and dials again after a pause unless it has taken its time already.
+void Reconnector::pass_turn(Destinations::Failure failure, Time now) {
+    hang_up(attempt_, now);
+    redirects_ = 0;
+    next_dial_ = failure == Destinations::Failure::silent ? now : now + redial_interval;
+    destinations_.pass_turn(failure);
+    if (destinations_.has_choice()) aim(now);
+}
+
+Time Reconnector::end_of_turn() const {
+    if (!attempt_ || attempt_->state() != Connector::State::connecting ||
+        state_ == ClientState::joined || !destinations_.has_choice()) {
+        return never;
+    }
+    const Duration turn = shortest_turn + (destinations_.current().silences * turn_growth);
+    // One that has given a cookie may have a crowd's handshakes to get through.
+    const Duration queue = attempt_->answered() ? stalled_attempt : Duration{};
+    return attempt_began_ + std::min(turn, longest_turn) + round_trip_ + queue;
 }
 
 void Reconnector::dial(Time now) {
@@ -100,7 +133,9 @@ void Reconnector::dial(Time now) {
         network_.send(datagram, now_);
     };
     network_.search(now);
-    attempt_ = std::make_unique<Connector>(channel_, entropy_.fork(), send, now);
+    const ConnectorOptions options{.pin = destinations_.current().pin, .counters = counters_};
+    attempt_began_ = now;
+    attempt_ = std::make_unique<Connector>(options, entropy_.fork(), send, now);
     attempt_->send_reliable(join, now);
     if (std::exchange(dialled_, true)) last_dial_ = now;
 }
@@ -132,9 +167,11 @@ void Reconnector::receive(Bytes datagram, Time now) {
 void Reconnector::note_key(const Connector& attempt) {
     if (!attempt.server_key()) return;
     const Fingerprint key = fingerprint_of(*attempt.server_key());
-    if (!channel_.pin) channel_.pin = key;
-    if (!redirected_ && server_key_ != channel_.pin) server_key_ = key;
-    if (key != *channel_.pin) return;
+    if (!destinations_.current().pin) destinations_.pin_first(key);
+    const std::optional<Fingerprint>& pin = destinations_.current().pin;
+    if (!welcomed_ && !redirected_ && server_key_ != pin) server_key_ = key;
+    if (key != pin) return;
+    round_trip_ = attempt.round_trip();
     answered_ = true;
     stranger_until_ = never;
 }
@@ -157,8 +194,10 @@ std::optional<Reconnector::Message> Reconnector::next_message(Time now) {
                 break;
             }
             if (const wire::Welcome* welcome = table->body_as_Welcome()) on_welcome(*welcome, now);
+            if (const wire::Standby* standby = table->body_as_Standby()) on_standby(*standby);
         }
-        if (reading_ == current_.get()) return Message{message->bytes, table};
+        if (reading_ != nullptr && reading_ == current_.get())
+            return Message{message->bytes, table};
     }
     return std::nullopt;
 }
@@ -169,8 +208,21 @@ void Reconnector::settle() {
     give_up_ = next_dial_ = never;
 }
 
+// It comes from a holder that has not yet learnt that it was replaced. A room without a term has
+// left its cluster, and a spectator cannot tell its room from a later one of that name.
+bool Reconnector::is_stale(const wire::Welcome& welcome) const {
+    return !join_.ticket.empty() && welcome.term() != 0 && welcome.term() < term_;
+}
+
 void Reconnector::on_welcome(const wire::Welcome& welcome, Time now) {
     if (reading_ == attempt_.get()) {
+        if (is_stale(welcome)) {
+            hang_up(attempt_, now);
+            if (state_ != ClientState::joined) pass_turn(Destinations::Failure::put_off, now);
+            return;
+        }
+        in_cluster_ = welcome.term() != 0;
+        destinations_.arrive(in_cluster_);
         hang_up(current_, now);
         current_ = std::move(attempt_);
         if (welcomed_) ++stats_.resumes;
@@ -180,6 +232,7 @@ void Reconnector::on_welcome(const wire::Welcome& welcome, Time now) {
         redirects_ = 0;
         settle();
     }
+    term_ = welcome.term();
     if (welcome.room() != nullptr) join_.room = welcome.room()->str();
     if (join_.intent == wire::Intent::create) join_.intent = wire::Intent::either;
     if (welcome.role() == wire::Role::player) join_.role = wire::Role::player;
@@ -188,6 +241,14 @@ void Reconnector::on_welcome(const wire::Welcome& welcome, Time now) {
         join_.ticket.assign(ticket->begin(), ticket->end());
         join_.retry_key.clear();
     }
+}
+
+// A standby that is withdrawn is still a member, and so still worth asking.
+void Reconnector::on_standby(const wire::Standby& standby) {
+    std::optional<Destination> destination = destination_of(standby.redirect());
+    if (reading_ != current_.get() || !destination) return;
+    in_cluster_ = true;
+    destinations_.note_standby(*std::move(destination));
 }
 
 void Reconnector::on_close(const wire::Close& close, Time now) {
@@ -203,7 +264,9 @@ void Reconnector::on_close(const wire::Close& close, Time now) {
     const bool was_attempt = reading_ == attempt_.get();
     const bool by_ourselves =
         why == Reason::replaced && (attempt_ || now < last_dial_ + stray_join_lifetime);
-    const bool passing = welcomed_ && (why == Reason::server_full || why == Reason::draining);
+    // Only the holder's end is the room's.
+    const bool passing = (welcomed_ && (why == Reason::server_full || why == Reason::draining)) ||
+                         (why == Reason::shutting_down && !destinations_.at_holder());
     // No slot is kept for a player that was never heard from. It has nothing to lose by starting
     // over.
     const bool never_played =
@@ -218,33 +281,44 @@ void Reconnector::on_close(const wire::Close& close, Time now) {
     }
     hang_up(was_attempt ? attempt_ : current_, now);
     seek(by_ourselves || never_played ? "The connection was lost." : std::move(text), now);
-    if (was_attempt) next_dial_ = now + redial_interval;
+    if (why == Reason::restarting || passing) {
+        if (was_attempt || destinations_.has_choice()) {
+            pass_turn(Destinations::Failure::put_off, now);
+            if (!was_attempt) next_dial_ = now;
+        }
+    } else if (was_attempt) {
+        next_dial_ = now + redial_interval;
+    }
 }
 
-void Reconnector::follow(const wire::Redirect* redirect, Time now) {
+std::optional<Destination> Reconnector::destination_of(const wire::Redirect* redirect) const {
     PublicKey key{};
     if (redirect == nullptr || view_of(redirect->address()).empty() || redirect->key() == nullptr ||
         redirect->key()->size() != key.size()) {
-        end("The room has moved, but the server did not say where.", now);
-        return;
-    }
-    if (++redirects_ > max_redirects) {
-        end("The servers keep sending this client on to each other.", now);
-        return;
+        return std::nullopt;
     }
     std::copy_n(redirect->key()->data(), key.size(), key.begin());
-    channel_.pin = fingerprint_of(key);
-    const std::string server = redirect_target(printable(view_of(redirect->address())), server_,
-                                               network_.routes().by_loopback);
-    const std::string web_url{view_of(redirect->web_url())};  // Hanging up frees the message.
-    redirected_ = true;
+    return Destination{.server = redirect_target(printable(view_of(redirect->address())), server(),
+                                                 network_.routes().by_loopback),
+                       .pin = fingerprint_of(key),
+                       .web_url = std::string{view_of(redirect->web_url())}};
+}
 
-    hang_up(current_, now);
-    hang_up(attempt_, now);
-    seek("The room is moving to " + server + ".", now);
-    network_.note_redirect(web_url);
-    aim(server);
-    if (state_ != ClientState::closed) dial(now);
+void Reconnector::follow(const wire::Redirect* redirect, Time now) {
+    std::optional<Destination> holder = destination_of(redirect);
+    if (!holder) return end("The room has moved, but the server did not say where.", now);
+    redirects_ = std::min(redirects_ + 1, max_redirects);
+    if (redirects_ == max_redirects && !in_cluster_) {
+        return end("The servers keep sending this client on to each other.", now);
+    }
+    redirected_ = true;
+    // A first join cannot know yet whether it has met a cluster.
+    destinations_.follow(*std::move(holder), in_cluster_ || !welcomed_);
+    seek("The room is moving to " + server() + ".", now);
+    aim(now);
+    if (state_ == ClientState::closed) return;
+    next_dial_ = now + redial_interval;
+    if (redirects_ <= prompt_redirects) dial(now);
 }
 
 // One word of notice, with no wait for an answer.
@@ -316,13 +390,16 @@ void Reconnector::watch_attempt(Time now) {
         // A welcome may take long, but a server that lives keeps the connection alive meanwhile.
         const bool stalled =
             now - attempt_->last_heard() >= stalled_attempt + attempt_->round_trip();
-        if (!stalled || !welcomed_) return;
+        if (!stalled || !(welcomed_ || destinations_.has_choice())) return;
         network_.avoid_route(now);
         hang_up(attempt_, now);
-        if (state_ == ClientState::reconnecting) next_dial_ = now;
+        if (state_ != ClientState::joined) pass_turn(Destinations::Failure::silent, now);
+    } else if (now >= end_of_turn()) {
+        reason_ = printable(server()) + " does not answer.";
+        pass_turn(Destinations::Failure::silent, now);
     } else if (!welcomed_ && !answered_) {
         const std::string problem = network_.routes().problem;
-        if (!problem.empty()) end(cannot_join(server_, problem), now);
+        if (!problem.empty()) end(cannot_join(server(), problem), now);
     }
 }
 
@@ -337,18 +414,22 @@ void Reconnector::on_attempt_failed(Time now) {
     hang_up(attempt_, now);
     if (state_ == ClientState::joined) return;
 
+    const std::string refusal = cannot_join(server(), why);
+    if (!routes.awaited) reason_ = "The last try failed: " + printable(why) + ".";
+    if (destinations_.has_choice() && !(stranger && other_routes)) {
+        using Failure = Destinations::Failure;
+        pass_turn(ending == Ending::wrong_key ? Failure::stranger : Failure::put_off, now);
+        if (destinations_.all_strangers()) end(refusal, now);
+        return;
+    }
+
     // Anyone can present a key, so it is final only once the old connection is gone.
     const bool hopeless = welcomed_ ? ending == Ending::wrong_key && !other_routes && !current_
                                     : (stranger ? !other_routes : !answered_ && !routes.awaited);
-    if (hopeless) {
-        end(cannot_join(server_, why), now);
-        return;
-    }
+    if (hopeless) return end(refusal, now);
     if (stranger && !answered_ && !welcomed_) {
         stranger_until_ = std::min(stranger_until_, now + second_opinion);
-        reason_ = cannot_join(server_, why);
-    } else if (!routes.awaited) {
-        reason_ = "The last try failed: " + printable(why) + ".";
+        reason_ = refusal;
     }
     next_dial_ = ending == Ending::no_answer ? now : now + redial_interval;
 }
@@ -357,9 +438,9 @@ void Reconnector::give_up(Time now) {
     if (now >= stranger_until_) {
         end(reason_, now);
     } else if (welcomed_) {
-        end("Could not reconnect to " + printable(server_) + ". " + reason_, now);
+        end("Could not reconnect to " + printable(server()) + ". " + reason_, now);
     } else {
-        fail("The server at " + printable(server_) + " did not let us in in time.", now);
+        fail("The server at " + printable(server()) + " did not let us in in time.", now);
     }
 }
 
@@ -368,7 +449,7 @@ void Reconnector::advance(Time now) {
     if (!started_ && state_ != ClientState::closed) {
         started_ = true;
         seek({}, now);
-        aim(server_);
+        aim(now);
     }
     if (current_) current_->advance(now);
     if (attempt_) attempt_->advance(now);
@@ -386,7 +467,7 @@ void Reconnector::advance(Time now) {
 
 Time Reconnector::deadline() const {
     if (!started_ && state_ != ClientState::closed) return Time{};
-    Time next = std::min({next_dial_, give_up_, stranger_until_});
+    Time next = std::min({next_dial_, give_up_, stranger_until_, end_of_turn()});
     if (current_) next = std::min(next, current_->deadline());
     if (attempt_) next = std::min(next, attempt_->deadline());
     if (current_ && state_ == ClientState::joined) {

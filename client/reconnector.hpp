@@ -1,13 +1,15 @@
 #pragma once
 
 #include "client/client.hpp"
+#include "client/destinations.hpp"
 #include "protocol/channel/connector.hpp"
 #include "protocol/wire.hpp"
 
 namespace tickline {
 
-// Keeps a client connected: it joins, resumes after silence or a restart, follows redirects, and
-// knows why it has closed. A new attempt runs beside the old connection until it is welcomed.
+// Keeps a client connected: it joins, resumes after silence or a restart, follows redirects, turns
+// to its room's standby, and knows why it has closed. A new attempt at the same server runs beside
+// the old connection until it is welcomed.
 class Reconnector {
 public:
     // All three outlive it. In `stats` it keeps the traffic, the resumes and a first round trip.
@@ -42,7 +44,8 @@ public:
 
 private:
     void start_afresh();
-    void aim(const std::string& server);
+    void aim(Time now);
+    void pass_turn(Destinations::Failure failure, Time now);
     void dial(Time now);
     void seek(std::string reason, Time now);
     void watch_current(Time now);
@@ -52,17 +55,22 @@ private:
     void give_up(Time now);
     void settle();
     void on_welcome(const wire::Welcome& welcome, Time now);
+    void on_standby(const wire::Standby& standby);
     void on_close(const wire::Close& close, Time now);
     void follow(const wire::Redirect* redirect, Time now);
+    [[nodiscard]] std::optional<Destination> destination_of(const wire::Redirect* redirect) const;
+    [[nodiscard]] bool is_stale(const wire::Welcome& welcome) const;
+    [[nodiscard]] Time end_of_turn() const;
+    [[nodiscard]] const std::string& server() const { return destinations_.current().server; }
     void hang_up(std::unique_ptr<Connector>& connector, Time now);
     void end(std::string reason, Time now);
 
     ClientNetwork& network_;
     ClientStats& stats_;
     Entropy entropy_;
-    ConnectorOptions channel_;
+    CounterStart counters_;
     wire::JoinT join_;
-    std::string server_;
+    Destinations destinations_;
     std::optional<Duration> patience_;
     std::optional<Fingerprint> server_key_;
 
@@ -76,13 +84,17 @@ private:
     bool dialled_ = false;
     bool welcomed_ = false;
     bool redirected_ = false;
-    bool answered_ = false;  // Until server_ has shown that it exists, a first join does not wait.
+    bool answered_ = false;  // Until a server has shown that it exists, a first join does not wait.
+    bool in_cluster_ = false;
+    std::uint64_t term_ = 0;  // The newest that has come with this seat.
+    Duration round_trip_{};   // Of the last handshake.
     std::optional<Time> last_heard_;
+    Time attempt_began_;
     Time next_dial_ = never;
     Time give_up_ = never;
     Time stranger_until_ = never;   // A first join has met only the wrong server so far.
     Time last_dial_ = Time::min();  // Of an attempt after the first.
-    int redirects_ = 0;             // Since the last welcome.
+    int redirects_ = 0;             // In a row.
     std::string reason_;
     std::optional<wire::CloseReason> close_reason_;
     std::string close_field_;

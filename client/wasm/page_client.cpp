@@ -10,7 +10,8 @@
 // The page supplies these. None of them calls back into the module.
 extern "C" {
 void page_send(const void* datagram, std::size_t size);
-void page_redirect(const char* web_url, std::size_t url_size, const char* server, std::size_t size);
+void page_turn(const char* web_url, std::size_t url_size, const char* server, std::size_t size,
+               bool to_holder);
 void page_reply(const void* bytes, std::size_t size);  // A result of a client_read_ call.
 }
 
@@ -19,12 +20,15 @@ namespace {
 
 class PageNetwork final : public ClientNetwork {
 public:
-    void note_redirect(std::string_view web_url) override { web_url_ = web_url; }
+    void note_turn(std::string_view web_url, bool to_holder) override {
+        web_url_ = web_url;
+        to_holder_ = to_holder;
+    }
 
     // The page knows its first server, and keeps a socket open by itself.
     std::string aim(const std::string& server) override {
         if (const auto url = std::exchange(web_url_, std::nullopt)) {
-            page_redirect(url->data(), url->size(), server.data(), server.size());
+            page_turn(url->data(), url->size(), server.data(), server.size(), to_holder_);
         }
         return {};
     }
@@ -38,6 +42,7 @@ public:
 
 private:
     std::optional<std::string> web_url_;
+    bool to_holder_ = false;
 };
 
 // What the page has read of the room's state.

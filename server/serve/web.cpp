@@ -73,6 +73,12 @@ public:
     void bind(const Serving& serving) override {
         if (!files_) return;
         replays_.bind(serving, web_);
+        web_.members = [&api = serving.api] {
+            std::vector<Redirect> members;
+            if (api.cluster == nullptr) return members;
+            for (const MemberInfo& each : api.cluster->members()) members.push_back(each.redirect);
+            return members;
+        };
         const Address bound =
             listener_.emplace(web_, std::move(*files_), serving.server, serving.config.server)
                 .address();

@@ -106,7 +106,8 @@ HttpResponse WebListener::upgrade(const HttpRequest& request) {
         return plain_refusal(426,
                              "This is a WebSocket. A proxy has to pass the Upgrade header on.");
     }
-    if (!origin_is_allowed(request, options_.origins)) {
+    if (!origin_is_allowed(request, options_.origins) &&
+        !member_pages_.has_sent(request, std::chrono::steady_clock::now())) {
         return plain_refusal(403, "Pages of that origin may not connect. See --web-origin.");
     }
     const std::vector<std::string> offered = entries_of(request.header("sec-websocket-protocol"));

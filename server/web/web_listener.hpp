@@ -3,6 +3,7 @@
 #include "protocol/channel/gate.hpp"
 #include "server/http/listener.hpp"
 #include "server/web/lobby.hpp"
+#include "server/web/member_pages.hpp"
 #include "server/web/request_origin.hpp"
 #include "server/web/sockets.hpp"
 #include "server/web/static_files.hpp"
@@ -14,6 +15,7 @@ struct WebOptions {
     std::vector<std::string> origins = {};  // Pages that may connect, beside the server's own.
     std::vector<IpRange> proxies = {};      // Whose X-Forwarded-For is believed.
     SocketLimits limits = {};
+    MemberPages::Lister members = {};  // Of its cluster. Their pages may connect too.
     // Answers for all that lies under replays/, on any thread.
     std::function<HttpResponse(const HttpRequest&, const Ip& client)> replays = {};
 };
@@ -44,6 +46,7 @@ private:
     std::vector<channel::Budget> sources_{4096};  // By a hash; addresses that collide share.
     std::mutex invitations_mutex_;
     std::vector<channel::Budget> invitations_{4096};  // Likewise.
+    MemberPages member_pages_{options_.members};
     std::string shared_page_;
     bool warned_of_proxy_ = false;
     StaticFiles files_;

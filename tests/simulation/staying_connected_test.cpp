@@ -288,7 +288,7 @@ TEST_CASE("servers that send a client to and fro do not keep it for ever") {
     match.server().host().hand_over(Match::room_name, other.redirect(), match.now());
     other.host().hand_over(Match::room_name, match.server().redirect(), match.now());
     Actor& actor = match.add();
-    match.run_for(2s);
+    match.run_for(8s);
     CHECK_THAT(actor.client().reason(), ContainsSubstring("keep sending"));
 }
 

@@ -24,7 +24,7 @@ export interface Stats {
 // Called from inside the module, so neither may call it.
 export interface Network {
     send(datagram: Uint8Array): void;
-    redirect(webUrl: string, udpAddress: string): void;
+    turn(webUrl: string, udpAddress: string, toHolder: boolean): void;
 }
 
 interface Exports {
@@ -165,8 +165,8 @@ export class Core {
             env: {
                 ...sodiumImports(this.view),
                 page_send: (bytes: number, size: number) => network.send(this.view(bytes, size)),
-                page_redirect: (url: number, urlSize: number, server: number, size: number) =>
-                    network.redirect(text(url, urlSize), text(server, size)),
+                page_turn: (url: number, urlSize: number, server: number, size: number, toHolder: number) =>
+                    network.turn(text(url, urlSize), text(server, size), toHolder !== 0),
                 page_reply: (bytes: number, size: number) => void this.replies.push(this.view(bytes, size).slice()),
             },
             wasi_snapshot_preview1: {

@@ -8,7 +8,8 @@ import { type Frame, none } from "../scene";
 import * as wire from "../wire";
 import { pageAfterMove } from "./redirect";
 import { RoomState } from "./room_state";
-import { Socket, type SocketObserver } from "./socket";
+import type { SocketObserver } from "./socket";
+import { Switchboard } from "./switchboard";
 
 const updateMs = 4;
 const moduleRetryMs = 1000;
@@ -38,8 +39,9 @@ export function noteRelease(index: ModuleIndex): void {
 export class Connection implements SocketObserver, Network {
     readonly room = new RoomState();
     waitingFor = "Connecting…"; // Empty while the player is in the room.
-    private readonly socket: Socket;
+    private readonly socket: Switchboard;
     private readonly timer = setInterval(() => this.update(), updateMs);
+    private first: { server: string; page: URL } | undefined; // What the module was started with.
     private index: ModuleIndex | undefined;
     private core: Core | undefined;
     private loadsAt = 0; // When to fetch a module, if there is no core.
@@ -54,7 +56,7 @@ export class Connection implements SocketObserver, Network {
         readonly join: wire.JoinT,
         private readonly observer: ConnectionObserver,
     ) {
-        this.socket = new Socket(page, this);
+        this.socket = new Switchboard(page, this);
     }
 
     // Of the server that the room is on now.
@@ -129,14 +131,12 @@ export class Connection implements SocketObserver, Network {
         this.socket.send(datagram);
     }
 
-    redirect(webUrl: string, udpAddress: string): void {
-        const page = pageAfterMove(webUrl, udpAddress, this.page);
-        if (!page) return this.close("The room has moved to a server that has no page for browsers.");
+    turn(webUrl: string, udpAddress: string, toHolder: boolean): void {
+        const page = !webUrl && udpAddress === this.first?.server ? this.first.page : pageAfterMove(webUrl, udpAddress, this.page);
         // A page that came over TLS may not even try a socket without.
-        if (location.protocol === "https:" && page.protocol !== "https:") {
-            return this.close(`The room is now at ${page.href}, which has no TLS.`);
-        }
-        this.socket.reopen(page);
+        if (page && (location.protocol !== "https:" || page.protocol === "https:")) return this.socket.select(page);
+        if (!toHolder) return this.socket.selectNone();
+        this.close(page ? `The room is now at ${page.href}, which has no TLS.` : "The room has moved to a server that has no page for browsers.");
     }
 
     private request(type: wire.Body, body: wire.MessageBody): void {
@@ -166,6 +166,7 @@ export class Connection implements SocketObserver, Network {
     }
 
     private onWelcome(welcome: wire.WelcomeT, predicting: boolean): void {
+        this.socket.closeOthers();
         this.join.room = welcome.room;
         this.join.ticket = welcome.ticket;
         if (welcome.slot !== none) this.join.role = wire.Role.player;
@@ -182,6 +183,7 @@ export class Connection implements SocketObserver, Network {
         try {
             module = await fetchModule(this.page, (this.gameFailed ? undefined : index.game) ?? index.core);
             const server = `${this.page.hostname}:${this.page.port || (this.page.protocol === "https:" ? 443 : 80)}`;
+            this.first = { server, page: this.page };
             const core = await Core.start(module, this.join, server, this);
             if (this.stopped) return;
             if (this.watched !== undefined) core.watch(this.watched);

@@ -23,7 +23,7 @@ export class Socket {
 
     // `page` is the address of the server's page.
     constructor(
-        public page: URL,
+        readonly page: URL,
         private readonly observer: SocketObserver,
     ) {}
 
@@ -37,8 +37,12 @@ export class Socket {
         void this.open();
     }
 
-    reopen(page = this.page): void {
-        this.page = page;
+    // Cuts the wait for the next try short.
+    hurry(): void {
+        if (!this.socket && this.deadline !== Infinity) void this.open();
+    }
+
+    reopen(): void {
         this.close();
         void this.open();
     }
