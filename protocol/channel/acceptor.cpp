@@ -17,6 +17,7 @@ using channel::ConnectionId;
 struct Handover {
     std::unique_ptr<Connection> connection;
     std::vector<std::uint8_t> join;
+    std::shared_ptr<const void> held;
 };
 
 class Acceptor::Core {
@@ -144,11 +145,11 @@ private:
         if (!connection.inbox().has_message()) return;
         std::vector<std::uint8_t> join = connection.inbox().take_message();
         end_half_open(connection);
-        const std::size_t worker =
-            options_.worker_for ? options_.worker_for(join) : options_.worker;
+        const auto [worker, held] =
+            options_.worker_for ? options_.worker_for(join) : JoinDestination{options_.worker};
         if (worker == options_.worker) return open(connection, join);
-        options_.hand_over(
-            worker, std::make_shared<Handover>(Handover{remove(connection), std::move(join)}));
+        options_.hand_over(worker, std::make_shared<Handover>(
+                                       Handover{remove(connection), std::move(join), held}));
     }
 
     void open(Connection& connection, Bytes join) {

@@ -24,6 +24,11 @@ namespace tickline {
 // A connection, with its join, on the way from one worker's acceptor to another's.
 struct Handover;
 
+struct JoinDestination {
+    std::size_t worker = 0;
+    std::shared_ptr<const void> held{};  // Kept until that worker's on_open has returned.
+};
+
 struct AcceptorOptions {
     KeyPair key;
     HandshakeLimits limits{};
@@ -33,7 +38,7 @@ struct AcceptorOptions {
     // For several acceptors behind one port. `hand_over` must get its argument to adopt() of the
     // worker that `worker_for` named. The join is aligned but not verified.
     std::size_t worker = 0;
-    std::function<std::size_t(Bytes join)> worker_for{};
+    std::function<JoinDestination(Bytes join)> worker_for{};
     std::function<void(std::size_t worker, std::shared_ptr<Handover>)> hand_over{};
 };
 

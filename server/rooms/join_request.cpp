@@ -44,14 +44,4 @@ std::optional<JoinRequest> read_join(Bytes message) {
     return request;
 }
 
-std::size_t thread_of_room(std::string_view room, std::size_t threads) {
-    const std::string key = name_key(room);
-    return hash_bytes({reinterpret_cast<const std::uint8_t*>(key.data()), key.size()}) % threads;
-}
-
-std::size_t thread_of_join(Bytes message, std::size_t threads) {
-    const std::optional<JoinRequest> request = read_join(message);
-    return request ? thread_of_room(request->room, threads) : 0;
-}
-
 }  // namespace tickline

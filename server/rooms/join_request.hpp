@@ -37,8 +37,4 @@ struct JoinRequest {
 // Nothing unless the message is a well-formed join. Names are not judged yet.
 std::optional<JoinRequest> read_join(Bytes message);
 
-// A room lives on the thread that its name picks, so any thread finds it without asking another.
-std::size_t thread_of_room(std::string_view room, std::size_t threads);
-std::size_t thread_of_join(Bytes message, std::size_t threads);
-
 }  // namespace tickline

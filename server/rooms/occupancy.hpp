@@ -34,6 +34,8 @@ private:
 // What all of a server's threads hold between them.
 struct Occupancy {
     std::atomic<std::uint32_t> rooms{0};
+    std::atomic<std::uint32_t> abandoned_rooms{0};  // Of those, the ones that would make way.
+    std::atomic<std::uint32_t> reserved_rooms{0};   // Beside those: on their way here.
     std::atomic<std::uint32_t> clients{0};  // Spectators, and players who are or may be back.
 
     // Addresses are counted in a fixed table. The rare two that share a place share its limit.

@@ -11,6 +11,7 @@ namespace tickline {
 RoomService::RoomService(RoomServiceSettings settings, RoomDependencies services)
     : settings_(std::move(settings)),
       occupancy_(std::move(services.occupancy)),
+      placement_(std::move(services.placement)),
       entropy_(services.entropy),
       refresh_levels_(std::move(services.refresh_levels)),
       on_running_(services.on_running),
@@ -86,6 +87,7 @@ Time RoomService::advance(Time now) {
         due_ = slice.rooms;  // A room that ends leaves its slice.
         for (Room* due : due_) {
             auto& room = static_cast<HostedRoom&>(*due);
+            if (makes_way(room)) continue;
             const bool awaits_first_player = room.players().empty() && !room.empty_since;
             if (!room.frozen && (awaits_first_player || !room.rest())) run_tick(room, now);
         }
@@ -189,6 +191,7 @@ RoomService::HostedRoom& RoomService::open_room(const RoomImage& image, Claim cl
     const Running running{on_running_, image.spec};
     auto made = std::make_unique<HostedRoom>(image, *occupancy_, std::move(claim), context_);
     HostedRoom& room = *rooms_.emplace(key, std::move(made))->second;
+    room.name_hold = placement_->hold(image.spec.name);
     room.slice = &schedule_.add(room, now);
     if (image.seats.empty()) room.wait_for_players_until = now + settings_.wait_for_players;
     forwardings_.erase(key);

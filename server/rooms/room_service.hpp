@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "protocol/channel/keys.hpp"
 #include "protocol/service.hpp"
@@ -20,6 +19,8 @@ struct RoomDependencies {
     Journal* journal = nullptr;
     RoomObserver* observer = nullptr;
     std::shared_ptr<Occupancy> occupancy = std::make_shared<Occupancy>();
+    // Joins, and calls that name a room, have to come to the thread that this names, under a hold.
+    std::shared_ptr<RoomPlacement> placement = std::make_shared<RoomPlacement>(1);
     // If set, a join that would make a room calls this and waits for RoomService::set_levels, so
     // that the room gets the level as it is on disk now without this thread reading it.
     std::function<void()> refresh_levels = {};
@@ -84,6 +85,7 @@ public:
     // While overloaded, new joins are refused so that the running rooms keep their pace.
     void set_overloaded(bool overloaded) { overloaded_ = overloaded; }
     [[nodiscard]] const RoomStats& stats() const { return context_.stats; }
+    [[nodiscard]] std::size_t forwardings() const { return forwardings_.size(); }
     [[nodiscard]] const LevelSet& levels() const { return *context_.levels; }
 
     // For the operator. A CloseNotice is the reason for a refusal; false means no such room or
@@ -124,6 +126,8 @@ private:
         using Room::Room;
 
         const Schedule::Slice* slice = nullptr;
+        std::optional<Claim> abandoned_claim;  // While it would make way for a new room.
+        RoomPlacement::Hold name_hold;
         Time wait_for_players_until{};
         Time newcomer_due_until{};        // For whom a player has made way.
         std::optional<Time> empty_since;  // Not of a room that nobody has joined yet.
@@ -132,10 +136,17 @@ private:
         std::optional<Claim> maker_claim;
         PasswordPace password_pace;
         bool frozen = false;
+
+        [[nodiscard]] bool is_spare() const { return !frozen && abandoned() && !spec().password; }
     };
     struct Forwarding {
         Redirect redirect;
         Time until;
+        RoomPlacement::Hold name_hold;
+    };
+    struct Reservation {
+        Claim claim;
+        RoomPlacement::Hold name_hold;
     };
 
     // Says whose game this thread runs, for as long as it lives.
@@ -186,6 +197,8 @@ private:
     [[nodiscard]] std::optional<CloseNotice> check_new_room(std::string_view name,
                                                             bool replaces = false) const;
     [[nodiscard]] std::optional<Claim> claim_room();
+    [[nodiscard]] bool makes_way(HostedRoom& room);
+    [[nodiscard]] bool is_reclaimed(HostedRoom& room);
     [[nodiscard]] std::optional<CloseNotice> start_world(RoomImage& image);
     [[nodiscard]] static CloseNotice game_failure(const std::exception& error);
 
@@ -202,6 +215,7 @@ private:
 
     RoomServiceSettings settings_;
     std::shared_ptr<Occupancy> occupancy_;  // Before all that holds a Claim on it.
+    std::shared_ptr<RoomPlacement> placement_;  // Likewise.
     Entropy entropy_;
     std::function<void()> refresh_levels_;
     void (*on_running_)(const RoomSpec*);
@@ -214,7 +228,7 @@ private:
     std::vector<Room*> due_;
     std::vector<Session*> waiting_;
     bool joins_await_tick_ = false;
-    std::set<std::string, std::less<>> reserved_;
+    std::map<std::string, Reservation, std::less<>> reserved_;
     std::map<std::string, Forwarding, std::less<>> forwardings_;
     std::optional<Time> drain_deadline_;
     std::optional<Redirect> successor_;

@@ -108,6 +108,7 @@ void RoomService::process_join(Session& session, bool levels_are_fresh, Time now
     if (ban != nullptr && request.ticket.empty())
         return refuse(session, {Reason::denied, ban->reason});
     HostedRoom* room = find(request.room);
+    if (room != nullptr && !is_reclaimed(*room)) room = nullptr;
     if (room != nullptr ? room->frozen : reserved_.contains(name_key(request.room))) {
         return wait(session, max_waiting_joins);
     }
@@ -244,6 +245,7 @@ std::optional<Claim> RoomService::claim_place(Session& session) {
 }
 
 void RoomService::wait(Session& session, std::size_t limit) {
+    session.room_name = placement_->hold(session.request.room);
     if (waiting_.size() < limit) return waiting_.push_back(&session);
     refuse(session, {Reason::server_full, "The server is busy. Try again shortly."});
 }
@@ -263,12 +265,13 @@ const Redirect* RoomService::forwarding_for(std::string_view room, Time now) con
 void RoomService::hand_over(const std::string& room, const Redirect& redirect, Time now) {
     constexpr std::size_t max_forwardings = 4096;
     constexpr std::chrono::hours forwarding_time{24};
+    Forwarding forwarding{redirect, now + forwarding_time, placement_->hold(room)};
     if (HostedRoom* leaving = find(room)) end_room(*leaving, RoomEnd::moved, moved_to(redirect));
     if (forwardings_.size() >= max_forwardings) {
         forwardings_.erase(std::ranges::min_element(
             forwardings_, {}, [](const auto& entry) { return entry.second.until; }));
     }
-    forwardings_.insert_or_assign(name_key(room), Forwarding{redirect, now + forwarding_time});
+    forwardings_.insert_or_assign(name_key(room), std::move(forwarding));
     retry_waiting_joins(!refresh_levels_, now);
 }
 

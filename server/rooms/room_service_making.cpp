@@ -37,15 +37,35 @@ std::optional<CloseNotice> RoomService::check_new_room(std::string_view name, bo
     return std::nullopt;
 }
 
-// At the limit, a room whose players have long been away makes way.
+// At the limit, a room whose players have long been away makes way: one of this thread's at once,
+// or else one of another's at its next tick.
 std::optional<Claim> RoomService::claim_room() {
-    if (Claim claim{occupancy_->rooms}; claim.within(settings_.max_rooms)) return claim;
-    const auto spare = std::ranges::find_if(rooms_, [](const auto& entry) {
-        return !entry.second->frozen && !entry.second->spec().password && entry.second->abandoned();
-    });
-    if (spare == rooms_.end()) return std::nullopt;
-    end_room(*spare->second, RoomEnd::closed, {Reason::room_closed, "No player is in the room."});
-    return Claim{occupancy_->rooms};
+    Claim claim{occupancy_->rooms};
+    if (claim.within(settings_.max_rooms)) return claim;
+    if (!claim.within(settings_.max_rooms + occupancy_->abandoned_rooms)) return std::nullopt;
+    for (const auto& [key, room] : rooms_) {
+        if (makes_way(*room)) break;
+    }
+    return claim;
+}
+
+// True if the room has ended.
+bool RoomService::makes_way(HostedRoom& room) {
+    if (!room.is_spare()) {
+        room.abandoned_claim.reset();
+        return false;
+    }
+    if (!room.abandoned_claim) room.abandoned_claim.emplace(occupancy_->abandoned_rooms);
+    if (occupancy_->rooms <= settings_.max_rooms) return false;
+    end_room(room, RoomEnd::closed, {Reason::room_closed, "No player is in the room."});
+    return true;
+}
+
+// Before anyone joins. False if another thread has just taken the room's place, which ends it.
+bool RoomService::is_reclaimed(HostedRoom& room) {
+    if (!std::exchange(room.abandoned_claim, std::nullopt)) return true;
+    return occupancy_->rooms <= settings_.max_rooms + occupancy_->abandoned_rooms ||
+           !makes_way(room);
 }
 
 std::optional<CloseNotice> RoomService::create_room(const RoomOrder& order, Time now) {

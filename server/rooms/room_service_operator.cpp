@@ -108,11 +108,12 @@ void RoomService::thaw(std::string_view room, Time now) {
 
 std::optional<CloseNotice> RoomService::reserve(const std::string& room, std::size_t players) {
     if (auto refusal = check_new_room(room)) return refusal;
-    if (occupancy_->rooms + reserved_.size() >= settings_.max_rooms ||
+    Reservation reservation{Claim{occupancy_->reserved_rooms}, placement_->hold(room)};
+    if (occupancy_->rooms + occupancy_->reserved_rooms > settings_.max_rooms ||
         occupancy_->clients + players > settings_.max_clients) {
         return server_is_full();
     }
-    reserved_.insert(name_key(room));
+    reserved_.emplace(name_key(room), std::move(reservation));
     return std::nullopt;
 }
 

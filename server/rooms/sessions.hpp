@@ -8,6 +8,7 @@
 #include "protocol/snapshot/stream.hpp"
 #include "server/rooms/join_request.hpp"
 #include "server/rooms/occupancy.hpp"
+#include "server/rooms/placement.hpp"
 #include "server/rooms/view_sync.hpp"
 #include "server/rooms/welcome.hpp"
 #include "sim/visibility.hpp"
@@ -43,6 +44,7 @@ struct Session {
     std::vector<wire::LineT> remarks;
     Claim address_claim;
     Claim spectator_claim;
+    RoomPlacement::Hold room_name;  // Once it has had to wait: its room may not be there yet.
     std::optional<Time> next_password_try;  // While it waits for that.
     bool has_place = false;                 // That of a player who has been sent away for it.
     bool was_watching = false;              // It asks for a seat, and watches on if it gets none.

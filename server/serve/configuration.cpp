@@ -3,9 +3,11 @@
 #include <spdlog/spdlog.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <cmath>
 
 #include "base/paths/resources.hpp"
 #include "protocol/token/token.hpp"
+#include "server/workers/usable_cores.hpp"
 
 namespace tickline {
 namespace {
@@ -47,10 +49,23 @@ void check_default_level(const ServerOptions& server) {
     spdlog::default_logger()->set_level(log_level);
 }
 
+void fit_to_machine(ServerOptions& server, const ServeSettings& settings) {
+    const double cores = usable_cores();
+    const std::size_t threads =
+        settings.threads > 0 ? static_cast<std::size_t>(settings.threads)
+                             : std::min(static_cast<std::size_t>(std::ceil(cores)), max_threads);
+    server.listen.count = threads;
+    server.service.max_clients = settings.max_clients > 0
+                                     ? static_cast<std::size_t>(settings.max_clients)
+                                     : RoomServiceSettings{}.max_clients * threads;
+    server.max_load = settings.max_load > 0
+                          ? settings.max_load
+                          : default_max_load * std::min(1.0, cores / static_cast<double>(threads));
+}
+
 RoomServiceSettings service_settings(const ServeSettings& settings) {
     RoomServiceSettings service{
         .max_rooms = static_cast<std::size_t>(settings.max_rooms),
-        .max_clients = static_cast<std::size_t>(settings.max_clients),
         .max_clients_per_address = static_cast<std::size_t>(settings.max_clients_per_address),
         .exempt_loopback = !settings.limit_loopback,
         .player_name = {static_cast<std::size_t>(settings.max_name_length),
@@ -92,12 +107,11 @@ Configuration::Configuration(const ServeSettings& settings, const Games& games)
     server.games = games;
     server.listen.address =
         from_setting("--listen", [&] { return resolve(parse_host_port(settings.listen)); });
-    server.listen.count = static_cast<std::size_t>(settings.threads);
     server.service = service_settings(settings);
     server.handshakes.per_source_per_second =
         static_cast<std::uint32_t>(settings.handshakes_per_address);
     server.handshakes.exempt_loopback = !settings.limit_loopback;
-    server.max_load = settings.max_load;
+    fit_to_machine(server, settings);
     server.default_level = settings.level;
     server.level_folders = {resource_dir() / "levels"};
     server.art_folder = resource_dir() / "assets";

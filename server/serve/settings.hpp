@@ -11,6 +11,8 @@
 
 namespace tickline {
 
+inline constexpr std::size_t max_threads = 64;
+
 // The settings of `serve`, in the types that flags have. docs/hosting.md describes each.
 struct ServeSettings {
     std::string listen = ":7777";
@@ -19,10 +21,10 @@ struct ServeSettings {
     std::string data;
     std::string level;
     std::vector<std::string> level_folders;
-    std::int64_t threads = 1;
+    std::int64_t threads = 0;  // Here and in the limits, 0 follows the machine.
 
     std::int64_t max_rooms = static_cast<std::int64_t>(RoomServiceSettings{}.max_rooms);
-    std::int64_t max_clients = static_cast<std::int64_t>(RoomServiceSettings{}.max_clients);
+    std::int64_t max_clients = 0;
     std::int64_t max_players = RoomServiceSettings{}.player_limit;
     std::int64_t max_name_length =
         static_cast<std::int64_t>(RoomServiceSettings{}.player_name.characters);
@@ -32,7 +34,7 @@ struct ServeSettings {
         static_cast<std::int64_t>(RoomServiceSettings{}.max_clients_per_address);
     std::int64_t handshakes_per_address = HandshakeLimits{}.per_source_per_second;
     bool limit_loopback = false;
-    double max_load = 0.9;
+    double max_load = 0;
     bool no_create_on_join = false;
 
     std::string admin_token;

@@ -167,9 +167,8 @@ private:
         } else if (thread_) {
             state_.server.post(*thread_, link_->delivery(message));
         } else {
-            thread_ = thread_of_join(message, state_.server.threads());
+            thread_ = state_.server.post_join(message, link_->opening(message));
             expires_ = socket_clock() + state_.limits.silence_timeout;
-            state_.server.post(*thread_, link_->opening(message));
         }
         read();
     }

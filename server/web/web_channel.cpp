@@ -1,7 +1,5 @@
 #include "server/web/web_channel.hpp"
 
-#include "server/rooms/join_request.hpp"
-
 namespace tickline {
 namespace {
 
@@ -106,11 +104,10 @@ bool WebChannel::follow(const Link& link, Joined& joined) {
 void WebChannel::on_open(Link& link, Bytes join, Time /*now*/) {
     const auto carrier = carriers_.find(link.peer().port);
     if (carrier == carriers_.end()) return link.close();
-    const Joined joined{carrier->first, thread_of_join(join, server_.threads()),
-                        std::make_shared<WebLink>(carrier->second.queue->peer(), wake_)};
-    connections_.emplace(&link, joined);
+    const auto to_room = std::make_shared<WebLink>(carrier->second.queue->peer(), wake_);
+    connections_.emplace(
+        &link, Joined{carrier->first, server_.post_join(join, to_room->opening(join)), to_room});
     ++carrier->second.connections;
-    server_.post(joined.thread, joined.to_room->opening(join));
 }
 
 void WebChannel::on_reliable(Link& link, Bytes message, Time /*now*/) {

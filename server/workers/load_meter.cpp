@@ -31,8 +31,7 @@ Time LoadMeter::advance(Time now) {
     deadline_.store(deadline, std::memory_order_relaxed);
     if (deadline == never) {
         // With no room to wake the thread, nothing would ever take a verdict back.
-        load_.store(0, std::memory_order_relaxed);
-        service_.set_overloaded(false);
+        publish(0);
     } else if (now - load_measured_ >= load_window) {
         measure_load(now);
     }
@@ -42,10 +41,16 @@ Time LoadMeter::advance(Time now) {
 void LoadMeter::measure_load(Time now) {
     const Duration cpu = thread_cpu_time();
     const double load = std::chrono::duration<double>(cpu - cpu_measured_) / (now - load_measured_);
-    load_.store(load, std::memory_order_relaxed);
-    service_.set_overloaded(load > max_load_);
+    publish(load);
     cpu_measured_ = cpu;
     load_measured_ = now;
+}
+
+void LoadMeter::publish(double load) {
+    load_.share_of_core = load;
+    load_.overloaded = load > max_load_;
+    load_.forwardings = static_cast<std::int32_t>(service_.forwardings());
+    service_.set_overloaded(load > max_load_);
 }
 
 }  // namespace tickline

@@ -5,16 +5,19 @@
 
 namespace tickline {
 
+inline constexpr double default_max_load = 0.9;
+
 // A RoomService with the clocks that it may not read itself: how long its ticks take, and how much
 // of a core its thread uses.
 class LoadMeter final : public Service {
 public:
     // Above `max_load`, a share of one core, new joins are refused.
     LoadMeter(RoomServiceSettings settings, RoomDependencies services, double max_load,
-              std::shared_ptr<const ArtLibrary> art = {})
+              RoomPlacement::ThreadLoad& load, std::shared_ptr<const ArtLibrary> art = {})
         : service_(std::move(settings), std::move(services)),
           art_(std::move(art)),
-          max_load_(max_load) {}
+          max_load_(max_load),
+          load_(load) {}
 
     void on_open(Link& link, Bytes join, Time now) override { service_.on_open(link, join, now); }
     void on_reliable(Link& link, Bytes message, Time now) override {
@@ -36,7 +39,7 @@ public:
     [[nodiscard]] const RoomStats& stats() const { return service_.stats(); }
     // The time spent on all of the thread's rooms in one 60th of a second.
     [[nodiscard]] const DurationHistogram& tick_work() const { return tick_works_; }
-    [[nodiscard]] double load() const { return load_.load(std::memory_order_relaxed); }
+    [[nodiscard]] double load() const { return load_.share_of_core; }
     // False once the rooms have waited a second for their tick. A thread without rooms is healthy.
     [[nodiscard]] bool ticking(Time now) const {
         return now - std::chrono::seconds{1} < deadline_.load(std::memory_order_relaxed);
@@ -44,16 +47,17 @@ public:
 
 private:
     void measure_load(Time now);
+    void publish(double load);
 
     RoomService service_;
     ArtSender art_;
     double max_load_;
+    RoomPlacement::ThreadLoad& load_;
     DurationHistogram tick_works_;
     Time tick_began_{};
     Duration tick_work_{};
     Time load_measured_{};
     Duration cpu_measured_{};
-    std::atomic<double> load_{0};
     std::atomic<Time> deadline_{never};
 };
 

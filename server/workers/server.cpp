@@ -9,11 +9,15 @@ namespace tickline {
 
 Server::Server(const ServerOptions& options)
     : levels_(options.games, options.level_folders, options.default_level),
+      placement_(std::make_shared<RoomPlacement>(options.listen.count)),
       pool_({.listen = options.listen,
              .key = options.key,
              .limits = options.handshakes,
-             .worker_for = [threads = options.listen.count](
-                               Bytes join) { return thread_of_join(join, threads); }}),
+             .worker_for =
+                 [this](Bytes join) {
+                     const auto hold = std::make_shared<RoomPlacement::Hold>(hold_room_of(join));
+                     return JoinDestination{hold->thread(), hold};
+                 }}),
       background_(options.listen.count, {.on_event =
                                              [this](const RoomEvent& event) {
                                                  log_event(event);
@@ -30,10 +34,12 @@ Server::Server(const ServerOptions& options)
                                   .journal = options.journal,
                                   .observer = &background_.observer(thread),
                                   .occupancy = occupancy_,
+                                  .placement = placement_,
                                   .refresh_levels = [this] { background_.request_levels(); },
                                   .on_running = options.on_running};
         services_.push_back(std::make_unique<LoadMeter>(options.service, std::move(services),
-                                                        options.max_load, art));
+                                                        options.max_load,
+                                                        placement_->load_of(thread), art));
     }
 }
 
@@ -73,7 +79,23 @@ void Server::post(std::size_t thread, Work work) {
 }
 
 void Server::post_to_room(std::string_view room, Work work) {
-    post(thread_of_room(room, threads()), std::move(work));
+    post_holding(placement_->hold(room), std::move(work));
+}
+
+std::size_t Server::post_join(Bytes join, Work work) {
+    const RoomPlacement::Hold hold = hold_room_of(join);
+    post_holding(hold, std::move(work));
+    return hold.thread();
+}
+
+// Any thread will do to refuse a malformed join.
+RoomPlacement::Hold Server::hold_room_of(Bytes join) {
+    return placement_->hold(read_join(join).value_or(JoinRequest{}).room);
+}
+
+void Server::post_holding(const RoomPlacement::Hold& hold, Work work) {
+    post(hold.thread(),
+         [hold, work = std::move(work)](RoomService& service, Time now) { work(service, now); });
 }
 
 std::vector<RoomInfo> Server::rooms() {

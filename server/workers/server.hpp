@@ -17,7 +17,7 @@ struct ServerOptions {
     KeyPair key;
     RoomServiceSettings service = {};
     HandshakeLimits handshakes = {};
-    double max_load = 0.9;
+    double max_load = default_max_load;
     std::vector<std::filesystem::path> level_folders = {};
     std::string default_level = {};
     std::filesystem::path art_folder = {};  // Holds a manifest. Empty offers no art.
@@ -45,7 +45,11 @@ public:
 
     // Any thread may call the rest. See WorkerPool::post for when work runs.
     void post(std::size_t thread, Work work);
+    // On the thread that has, or is to get, the room. Work for one name runs in the order posted.
     void post_to_room(std::string_view room, Work work);
+    // The same for the room that a join names. All else from that client goes to the thread
+    // returned.
+    std::size_t post_join(Bytes join, Work work);
     // Runs `work(RoomService&, Time)` on the thread and waits for its result. Throws what it
     // throws, or std::runtime_error if the thread does not answer; the work may then still run
     // later, so it must own what it uses. Never from a worker's thread.
@@ -63,7 +67,10 @@ public:
     }
     template <class Function>
     auto ask_room(std::string_view room, Function work) {
-        return ask(thread_of_room(room, threads()), std::move(work));
+        const RoomPlacement::Hold hold = placement_->hold(room);
+        return ask(hold.thread(), [hold, work = std::move(work)](RoomService& service, Time now) {
+            return work(service, now);
+        });
     }
     // Every room, by name.
     std::vector<RoomInfo> rooms();
@@ -86,10 +93,14 @@ public:
     [[nodiscard]] const BackgroundThread& background() const { return background_; }
 
 private:
+    RoomPlacement::Hold hold_room_of(Bytes join);
+    void post_holding(const RoomPlacement::Hold& hold, Work work);
+
     std::atomic<bool> draining_{false};
     std::mutex levels_mutex_;
     LevelFolders levels_;
     std::shared_ptr<Occupancy> occupancy_ = std::make_shared<Occupancy>();
+    std::shared_ptr<RoomPlacement> placement_;
     std::vector<std::function<void(const RoomEvent&)>> listeners_;
     std::vector<std::unique_ptr<LoadMeter>> services_;
     WorkerPool pool_;

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/mailbox.hpp"
-#include "protocol/channel/acceptor.hpp"
 #include "server/workers/drain_pace.hpp"
 #include "server/workers/worker_loop.hpp"
 #include "tickline/expect.hpp"
@@ -125,7 +124,11 @@ void WorkerPool::start(const std::vector<Service*>& services) {
     expect(services.size() == workers(), "each worker has one service");
     AcceptorOptions options{.key = options_.key, .limits = options_.limits};
     if (workers() > 1 && options_.worker_for) {
-        options.worker_for = [this](Bytes join) { return options_.worker_for(join) % workers(); };
+        options.worker_for = [this](Bytes join) {
+            JoinDestination destination = options_.worker_for(join);
+            destination.worker %= workers();
+            return destination;
+        };
         options.hand_over = [this](std::size_t worker, std::shared_ptr<Handover> handover) {
             workers_[worker]->post_handover(std::move(handover));
         };

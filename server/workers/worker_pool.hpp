@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "net/server/server_socket.hpp"
+#include "protocol/channel/acceptor.hpp"
 #include "protocol/channel/keys.hpp"
 #include "protocol/channel/settings.hpp"
 #include "protocol/channel/stats.hpp"
@@ -22,7 +23,7 @@ struct WorkerPoolOptions {
     HandshakeLimits limits{};
     // Names the worker for a join, which is aligned but not verified; the result is taken modulo
     // their number. Called on any worker's thread. Without it a link stays where it arrived.
-    std::function<std::size_t(Bytes join)> worker_for{};
+    std::function<JoinDestination(Bytes join)> worker_for{};
 };
 
 class WorkerPool {

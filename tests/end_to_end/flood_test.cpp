@@ -18,7 +18,7 @@ TEST_CASE("a player resumes at a restarted server through a flood from 40 addres
     const std::vector ticket(held.begin(), held.end());
 
     server.reset();
-    server.emplace(data.path(), Words{"--listen", address});
+    server.emplace(data.path(), Words{"--listen", address, "--threads", "1"});
     Process flood{
         {binary_dir() / "tests/bin/flood", address.substr(address.find(':') + 1), "12000", "300"}};
     const std::string metrics = server->announced("Operator HTTP:") + "/metrics";

@@ -103,7 +103,7 @@ TEST_CASE("three threads bear churn while an operator is at work") {
 }
 
 TEST_CASE("a thread past its load refuses joins, and its rooms play on") {
-    Hosted hosted{{"--max-load", "0.01"}};
+    Hosted hosted{{"--threads", "1", "--max-load", "0.01"}};
     const Client& player = hosted.join({});
     const std::string& address = hosted.server.address();
     const Process flood{{binary_dir() / "tests/bin/flood", address.substr(address.find(':') + 1),

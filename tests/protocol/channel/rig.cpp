@@ -62,7 +62,9 @@ Rig::Rig(const Options& options)
     key = KeyPair::generate(entropy_);
     AcceptorOptions settings{key, options.limits, options.offer_aes, options.counters};
     if (options.workers > 1) {
-        settings.worker_for = [](Bytes join) { return static_cast<std::size_t>(join[0] - '0'); };
+        settings.worker_for = [](Bytes join) {
+            return JoinDestination{static_cast<std::size_t>(join[0] - '0')};
+        };
         settings.hand_over = [this](std::size_t worker, std::shared_ptr<Handover> handover) {
             handovers_.emplace_back(worker, std::move(handover));
         };

@@ -20,7 +20,9 @@ TEST_CASE("a room is found however its name is typed") {
     const NotingLink& first = rig.join({.room = made});
     CHECK(rig.join({.room = typed}).welcome().room == first.welcome().room);
     CHECK(rig.host.room_names().size() == 1);
-    CHECK(thread_of_room(typed, 61) == thread_of_room(name_key(typed), 61));
+    RoomPlacement placement{2};
+    const RoomPlacement::Hold held = placement.hold(typed);
+    CHECK(placement.hold(name_key(typed)).thread() == held.thread());
 }
 
 TEST_CASE("names in a room can be seen and told apart") {

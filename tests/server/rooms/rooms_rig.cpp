@@ -93,12 +93,15 @@ std::optional<wire::CloseReason> NotingLink::reason() const {
 }
 
 RoomsRig::RoomsRig(RoomServiceSettings settings, std::function<void()> refresh_levels,
-                   Journal* journal)
-    : host(std::move(settings), {.levels = walk_levels(),
+                   Journal* journal, std::shared_ptr<Occupancy> shared,
+                   std::shared_ptr<RoomPlacement> placement)
+    : occupancy(std::move(shared)),
+      host(std::move(settings), {.levels = walk_levels(),
                                  .entropy = Entropy::from_seed(1),
                                  .journal = journal,
                                  .observer = this,
                                  .occupancy = occupancy,
+                                 .placement = std::move(placement),
                                  .refresh_levels = std::move(refresh_levels)}) {}
 
 NotingLink& RoomsRig::join(const Guest& guest) {

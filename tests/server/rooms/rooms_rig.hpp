@@ -69,7 +69,9 @@ struct Guest {
 class RoomsRig final : public RoomObserver {
 public:
     explicit RoomsRig(RoomServiceSettings settings = {}, std::function<void()> refresh_levels = {},
-                      Journal* journal = nullptr);
+                      Journal* journal = nullptr,
+                      std::shared_ptr<Occupancy> shared = std::make_shared<Occupancy>(),
+                      std::shared_ptr<RoomPlacement> placement = std::make_shared<RoomPlacement>(1));
 
     NotingLink& join(const Guest& guest = {});
     // Holds the buttons for `ticks` ticks, the last of them `ahead` past the room's newest.
@@ -85,7 +87,7 @@ public:
     Time now = Time{} + 1h;
     std::vector<RoomEvent> events;
     std::deque<NotingLink> links;
-    std::shared_ptr<Occupancy> occupancy = std::make_shared<Occupancy>();
+    std::shared_ptr<Occupancy> occupancy;
     RoomService host;
 };
 

@@ -62,7 +62,7 @@ struct EchoServer {
         : services(workers),
           pool{{.listen = {.address = {Ip::v4(127, 0, 0, 1), 0}, .count = workers},
                 .key = KeyPair::from_secret({1}),
-                .worker_for = [](Bytes join) { return std::size_t{join[0]}; }}} {
+                .worker_for = [](Bytes join) { return JoinDestination{join[0]}; }}} {
         std::vector<Service*> pointers;
         for (EchoService& service : services) {
             service.number = static_cast<std::uint8_t>(pointers.size());
