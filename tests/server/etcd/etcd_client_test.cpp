@@ -1,5 +1,6 @@
 #include "server/etcd/etcd_client.hpp"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -40,7 +41,10 @@ public:
         process_->await("ready to serve client requests");
     }
 
-    void freeze() { process_->signal(SIGSTOP); }
+    void freeze() {
+        process_->signal(SIGSTOP);
+        REQUIRE(waitpid(process_->pid(), nullptr, WUNTRACED) == process_->pid());
+    }
 
 private:
     TempDir data_;
