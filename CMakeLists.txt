@@ -31,7 +31,7 @@ foreach(folder
         sim sim/level sim/import sim/script sim/testing
         protocol protocol/snapshot protocol/channel protocol/token protocol/art
         recording
-        net net/client net/server net/http_client
+        net net/client net/xdp net/server net/http_client
         client client/udp client/art client/c
         server/art server/rooms server/workers server/journal server/move server/cluster
         server/etcd server/http server/admin server/web server/agones server/serve

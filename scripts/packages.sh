@@ -5,7 +5,7 @@ server_packages=(g++ cmake ninja-build pkg-config libboost-dev libflatbuffers-de
     flatbuffers-compiler libspdlog-dev libfmt-dev libcli11-dev libtomlplusplus-dev libsodium-dev
     libzstd-dev libxxhash-dev nlohmann-json3-dev libutfcpp-dev libcpp-jwt-dev libssl-dev
     prometheus-cpp-dev liburiparser-dev libutf8proc-dev libpugixml-dev zlib1g-dev
-    libcurl4-openssl-dev)
+    libcurl4-openssl-dev libxdp-dev libbpf-dev)
 # The compiler of the game's module for browsers.
 wasm_packages=(clang-19 lld-19 wasi-libc libc++-19-dev-wasm32 libc++abi-19-dev-wasm32
     libclang-rt-19-dev-wasm32 gzip)
@@ -15,13 +15,13 @@ build_packages=("${server_packages[@]}" "${wasm_packages[@]}" libsfml-dev libxcb
 command -v npm >/dev/null || build_packages+=(nodejs npm)
 test_packages=(xvfb xauth xdotool libgl1-mesa-dri chromium firefox-esr curl python3-yaml
     python3-jsonschema python3-jwt dpkg-dev file iproute2 util-linux jq faketime tiled openssl
-    etcd-server)
+    etcd-server ethtool)
 clang_packages=(clang-19 lld-19 libclang-rt-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-22 flake8 mypy git)
 arm_packages=(g++-aarch64-linux-gnu qemu-user)
 windows_packages=(g++-mingw-w64-x86-64-posix dpkg-dev)
 wine_packages=(wine wine64 xvfb xauth libgl1-mesa-dri file)
-bench_packages=(libenet-dev libbenchmark-dev)
+bench_packages=(libenet-dev libbenchmark-dev iproute2)
 
 # refuse_old_system OS_RELEASE_FILE
 refuse_old_system() (

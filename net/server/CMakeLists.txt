@@ -1,1 +1,1 @@
-tickline_library(server_socket PUBLIC tickline_net tickline_channel PRIVATE fmt::fmt)
+tickline_library(server_socket PUBLIC tickline_net tickline_channel PRIVATE tickline_xdp fmt::fmt)

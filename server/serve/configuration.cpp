@@ -105,6 +105,7 @@ Configuration::Configuration(const ServeSettings& settings, const Games& games)
         store.retention.max_age = std::chrono::ceil<std::chrono::seconds>(keep_days);
 
     server.games = games;
+    server.listen.xdp_interface = settings.xdp;
     server.listen.address =
         from_setting("--listen", [&] { return resolve(parse_host_port(settings.listen)); });
     server.service = service_settings(settings);

@@ -9,6 +9,7 @@ std::vector<Option> serve_options(ServeSettings& settings) {
         {"--listen", &s.listen, "The UDP address to bind", "HOST:PORT"},
         {"--public-address", &s.public_address, "The UDP address that players use, if it differs",
          "HOST:PORT"},
+        {"--xdp", &s.xdp, "Bypass the kernel with AF_XDP on this network interface", "INTERFACE"},
         {"--http", &s.http, "The operator's HTTP address, or \"off\"", "HOST:PORT"},
         {"--data", &s.data, "Keys and recordings (default: in the XDG state folder)", "DIR"},
         {"--level", &s.level, "The level of new rooms: a file, or a level's name", "FILE"},

@@ -17,6 +17,7 @@ inline constexpr std::size_t max_threads = 64;
 struct ServeSettings {
     std::string listen = ":7777";
     std::string public_address;
+    std::string xdp;
     std::string http = "127.0.0.1:7778";
     std::string data;
     std::string level;

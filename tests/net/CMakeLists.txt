@@ -1,1 +1,1 @@
-tickline_test(net tickline_client_socket tickline_server_socket)
+tickline_test(net tickline_client_socket tickline_server_socket tickline_xdp)

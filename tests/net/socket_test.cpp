@@ -1,44 +1,9 @@
-#include <array>
-#include <vector>
-
-#include "net/client/client_socket.hpp"
-#include "net/server/server_socket.hpp"
-#include "tests/support/catch.hpp"
-#include "tests/support/process.hpp"
+#include "tests/net/exchange.hpp"
 
 namespace tickline {
 namespace {
 
-using Payload = std::vector<std::uint8_t>;
 constexpr Ip loopback = Ip::v4(127, 0, 0, 1);
-
-struct Arrival {
-    Payload bytes;
-    Route route;
-};
-
-std::vector<Arrival> await_arrivals(ServerSocket& socket, std::size_t count) {
-    std::vector<Arrival> arrivals;
-    REQUIRE(test::eventually([&] {
-        for (const Datagram& datagram : socket.receive().datagrams) {
-            arrivals.push_back({{datagram.bytes.begin(), datagram.bytes.end()}, datagram.route});
-        }
-        return arrivals.size() >= count;
-    }));
-    return arrivals;
-}
-
-Payload await_reply(ClientSocket& socket) {
-    std::array<std::uint8_t, max_datagram_bytes> buffer{};
-    std::optional<Bytes> reply;
-    REQUIRE(test::eventually([&] { return (reply = socket.receive(buffer)).has_value(); }));
-    return {reply->begin(), reply->end()};
-}
-
-void queue_reply(ServerSocket& socket, const Payload& bytes, const Route& route) {
-    std::copy(bytes.begin(), bytes.end(), socket.buffer().begin());
-    socket.commit(bytes.size(), route);
-}
 
 void check_echo(ServerSocket& server, const Ip& asked) {
     ClientSocket client{{asked, server.local_address().port}};
@@ -120,8 +85,6 @@ TEST_CASE("a client goes on after a refusal, and hears its server alone") {
     CHECK(await_reply(client) == Payload{4});
 }
 
-#ifdef TICKLINE_LINUX_UDP
-
 TEST_CASE("a wildcard socket answers from the address that was asked") {
     const auto server =
         std::move(listen_udp({.address = {GENERATE(Ip{}, Ip::v4(0, 0, 0, 0)), 0}})[0]);
@@ -153,7 +116,5 @@ TEST_CASE("sockets share a port by connection id, and with no other server") {
                           ContainsSubstring("in use"));
     }
 }
-
-#endif
 
 }  // namespace tickline
