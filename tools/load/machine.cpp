@@ -12,6 +12,7 @@
 #include <ctime>
 #include <fstream>
 #include <thread>
+#include <utility>
 
 namespace tickline::load {
 namespace {
@@ -45,10 +46,23 @@ Machine this_machine() {
             .build = TICKLINE_BUILD};
 }
 
-Duration thread_cpu_time() {
+CpuUse& CpuUse::operator+=(const CpuUse& other) {
+    busy += other.busy;
+    elapsed += other.elapsed;
+    return *this;
+}
+
+double CpuUse::percent() const {
+    // The two clocks are read a moment apart.
+    return elapsed > Duration{} ? 100.0 * std::min(busy, elapsed) / elapsed : 0;
+}
+
+CpuUse CpuMeter::take() {
     timespec time{};
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return std::chrono::seconds{time.tv_sec} + Duration{time.tv_nsec};
+    const Duration busy = std::chrono::seconds{time.tv_sec} + Duration{time.tv_nsec};
+    const Time now = Time::clock::now();
+    return {busy - std::exchange(busy_, busy), now - std::exchange(read_at_, now)};
 }
 
 double unix_seconds() {

@@ -21,8 +21,27 @@ struct Machine {
     bool operator==(const Machine&) const = default;
 };
 
+// A thread's CPU time, with the time in which it was used. The thread reads both at once: set
+// against anybody else's clock, a long round would count as more than a core.
+struct CpuUse {
+    Duration busy{};
+    Duration elapsed{};
+
+    CpuUse& operator+=(const CpuUse& other);
+    [[nodiscard]] double percent() const;
+};
+
+class CpuMeter {
+public:
+    // The calling thread's use since its last call. The first call only starts the meter.
+    CpuUse take();
+
+private:
+    Duration busy_{};
+    Time read_at_{};
+};
+
 Machine this_machine();
-Duration thread_cpu_time();
 double unix_seconds();
 
 // Raises the limit on open files as far as is allowed, and returns how many sockets then fit.

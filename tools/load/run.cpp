@@ -16,8 +16,8 @@ namespace {
 
 constexpr Duration harvest_interval = std::chrono::milliseconds{50};
 
-double busiest_percent(const std::vector<Duration>& cpu_by_thread, double seconds) {
-    return seconds > 0 ? 100 * to_seconds(std::ranges::max(cpu_by_thread)) / seconds : 0;
+double busiest_percent(const std::vector<CpuUse>& cpu_by_thread) {
+    return std::ranges::max(cpu_by_thread, {}, &CpuUse::percent).percent();
 }
 
 // Leads the swarms through a test from the calling thread, and keeps the books.
@@ -67,7 +67,7 @@ public:
         generator.measured_seconds = pass(
             Stretch::measuring, endless ? never : in_seconds(plan_.duration_seconds), all_lost);
         generator.interrupted = stop_ && (!endless || generator.measured_seconds == 0);
-        generator.cpu_percent = busiest_percent(measured_cpu_, generator.measured_seconds);
+        generator.cpu_percent = busiest_percent(measured_cpu_);
         dismiss_bots();
         generator.lateness_p99_ms = report_.traffic.generator_lateness.quantile_ms(0.99);
         if (!error_.empty()) {
@@ -135,13 +135,13 @@ private:
         sample.seconds = to_seconds(now - sample_began_);
         sample.clients = shared_.served_players;
         sample.spectators = shared_.served_spectators;
-        sample.generator_cpu_percent = busiest_percent(sample_cpu_, sample.seconds);
+        sample.generator_cpu_percent = busiest_percent(sample_cpu_);
         watch_.read(sample, stretch == Stretch::measuring);
         if (sample.seconds < Sample::min_seconds) {
             sample.generator_cpu_percent = sample.server_cpu_percent = 0;
         }
         report_.timeline.record(to_seconds(sample_began_ - shared_.start), sample);
-        std::ranges::fill(sample_cpu_, Duration{});
+        std::ranges::fill(sample_cpu_, CpuUse{});
         sample_began_ = now;
         return sample;
     }
@@ -178,8 +178,8 @@ private:
     std::string error_;
     Sample sample_;
     Time sample_began_;
-    std::vector<Duration> sample_cpu_;
-    std::vector<Duration> measured_cpu_;
+    std::vector<CpuUse> sample_cpu_;
+    std::vector<CpuUse> measured_cpu_;
 };
 
 }  // namespace

@@ -4,8 +4,6 @@
 #include <exception>
 #include <utility>
 
-#include "tools/load/machine.hpp"
-
 namespace tickline::load {
 namespace {
 
@@ -37,6 +35,7 @@ Swarm::Harvest Swarm::harvest() {
 }
 
 void Swarm::run() {
+    cpu_meter_.take();
     try {
         play();
         depart();
@@ -128,15 +127,14 @@ void Swarm::depart() {
             std::this_thread::sleep_until(now + slice_duration);
         }
     }
-    cpu_published_ = thread_cpu_time();
     publish();
 }
 
 void Swarm::publish() {
-    const Duration cpu = thread_cpu_time();
+    const CpuUse cpu = cpu_meter_.take();
     const std::scoped_lock lock{mutex_};
     published_.tally.add(tally_);
-    published_.cpu += cpu - std::exchange(cpu_published_, cpu);
+    published_.cpu += cpu;
     tally_ = {};
 }
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <thread>
 
+#include "tools/load/machine.hpp"
 #include "tools/load/virtual_user.hpp"
 
 namespace tickline::load {
@@ -15,7 +16,7 @@ class Swarm {
 public:
     struct Harvest {
         Tally tally;
-        Duration cpu{};
+        CpuUse cpu;
         std::string error;  // What ended the thread, if the test cannot go on.
     };
 
@@ -54,7 +55,7 @@ private:
     Random random_;
     Time churned_;
     double churn_owed_ = 0;
-    Duration cpu_published_{};
+    CpuMeter cpu_meter_;
 
     std::atomic<bool> churning_ = false;
     std::atomic<bool> stopping_ = false;
