@@ -21,7 +21,7 @@ lint_packages=(clang-format-19 clang-tidy-22 flake8 mypy git)
 arm_packages=(g++-aarch64-linux-gnu qemu-user)
 windows_packages=(g++-mingw-w64-x86-64-posix dpkg-dev)
 wine_packages=(wine wine64 xvfb xauth libgl1-mesa-dri file)
-bench_packages=(libenet-dev libbenchmark-dev iproute2)
+bench_packages=(libenet-dev libbenchmark-dev curl iproute2)
 
 # refuse_old_system OS_RELEASE_FILE
 refuse_old_system() (

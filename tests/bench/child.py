@@ -6,6 +6,7 @@ import signal
 import subprocess
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -14,16 +15,18 @@ class BenchError(Exception):
 
 
 class Child:
-    def __init__(self, command: list[str], cores: list[int]) -> None:
+    def __init__(self, command: list[str], cores: list[int], prefix: Sequence[str] = ()) -> None:
+        """The prefix has to execute the command in its own place, as nsenter does."""
         self.name = " ".join([Path(command[0]).name, *command[1:2]])
         self._folder = tempfile.TemporaryDirectory(prefix="tickline-bench-")
         self._out, self._err = (Path(self._folder.name, name) for name in ("out", "err"))
         # Tickline takes settings from the environment, and a benchmark must not.
         environment = {k: v for k, v in os.environ.items() if not k.startswith("TICKLINE_")}
+        environment["NODE_ENV"] = "production"
         with self._out.open("w") as out, self._err.open("w") as err:
             self._process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, env=environment,
-                preexec_fn=lambda: os.sched_setaffinity(0, cores))
+                [*prefix, *command], stdin=subprocess.DEVNULL, stdout=out, stderr=err,
+                env=environment, preexec_fn=lambda: os.sched_setaffinity(0, cores))
         self.pid = self._process.pid
 
     def __enter__(self) -> "Child":

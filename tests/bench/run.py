@@ -1,7 +1,8 @@
 """Measures Tickline beside bare UDP, ENet and Colyseus, and prints one table.
 
-The reference load is rooms of 16 bots on the arena, encrypted and recorded. The server has one
-core and the generator another. CPU is that of the whole server process, for each client and tick.
+The reference load is rooms of 16 predicting bots on the arena, encrypted and recorded, at 100 ms
+round trip, 20 ms jitter and 2% loss. The server has its default settings and one core, and the
+generator another. CPU is that of the whole server process, for each client and tick.
 The peers neither simulate a platformer, encrypt nor record.
 """
 
@@ -46,13 +47,15 @@ def parse_flags() -> argparse.Namespace:
         help="run only these")
     add("--peers", nargs="*", choices=PEERS, default=list(PEERS), metavar="NAME",
         help="beside Tickline in `cost`: any of floor, enet and colyseus (all)")
-    add("--clients", type=count, default=1008, metavar="N", help="of the reference load (1008)")
+    add("--clients", type=count, default=768, metavar="N", help="of the reference load (768)")
+    add("--rush-clients", type=count, default=3200, metavar="N",
+        help="that try to join in `rush`: more than a core holds (3200)")
     add("--rounds", type=count, metavar="N", help="take the median of this many (cost 5, others 3)")
     add("--seconds", type=positive, default=3, metavar="S", help="of each measurement (3)")
     add("--warmup", type=positive, default=1, metavar="S", help="before each measurement (1)")
     add("--soak-seconds", type=positive, default=40, metavar="S", help="of the soak (40)")
-    add("--level", type=Path, default=SOURCE / "games/platformer/levels/caldera.toml", metavar="FILE",
-        help="for `bytes` at 100 ms round trip (caldera.toml)")
+    add("--level", type=Path, default=SOURCE / "games/platformer/levels/caldera.toml",
+        metavar="FILE", help="for `bytes` (caldera.toml)")
     add("--serve-flags", type=shlex.split, default=[], metavar="FLAGS",
         help="for `tickline serve`, as in --serve-flags='--no-record'")
     add("--load-flags", type=shlex.split, default=[], metavar="FLAGS", help="for `tickline load`")
@@ -68,7 +71,7 @@ def parse_flags() -> argparse.Namespace:
 def describe_machine() -> str:
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return (f"{models[0] if models else platform.machine()}, {os.cpu_count()} cores, "
-            f"{platform.system()} {platform.release()}, over loopback")
+            f"{platform.system()} {platform.release()}")
 
 
 def table(rows: list[Row]) -> str:
@@ -87,7 +90,7 @@ def main() -> int:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     rig = Rig(flags.build, flags.warmup, flags.serve_flags, flags.load_flags, flags.profile)
     settings = Settings(flags.clients, flags.peers, flags.rounds, flags.seconds,
-                        flags.soak_seconds, flags.level)
+                        flags.soak_seconds, flags.level, flags.rush_clients)
     rows: list[Row] = []
     complete = True
     for name in flags.scenario:

@@ -1,4 +1,5 @@
-// Colyseus: rooms of 16 dots, an 8-byte input and a schema patch for each client and tick.
+// Colyseus: rooms of 16 dots, an input and a schema patch for each client and tick, through the
+// buffered and acknowledged inputs that its prediction needs.
 // It is driven like the programs in ../peers. Its clients count patches without decoding them.
 
 import { once } from "node:events";
@@ -7,36 +8,41 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { type Client, Protocol, Room, Server } from "@colyseus/core";
-import { schema } from "@colyseus/schema";
+import { schema, t } from "@colyseus/schema";
+import { InputEncoder } from "@colyseus/schema/input";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import WebSocket from "ws";
 
-const HOST = "127.0.0.1";
-const TICK_MS = 1000 / 60;
-const STEERING = 0; // The message type of an input: a tick, then a heading.
+const [role, clients, host, port, warmup, seconds] = process.argv.slice(2);
 
-const Dot = schema({ x: "float32", y: "float32", heading: "float32", frame: "uint16" });
-const Dots = schema({ dots: { map: Dot } });
-type DotClient = Client<InstanceType<typeof Dot>>;
+const TICK_RATE = 60;
+const TICK_MS = 1000 / TICK_RATE;
+const CODE_BITS = 0x1f; // Of a message's first byte.
 
-class DotRoom extends Room<InstanceType<typeof Dots>> {
+const Steering = schema({ heading: t.float32() });
+const Dot = schema({ x: t.float32(), y: t.float32(), heading: t.float32(), frame: t.uint16() });
+const Dots = schema({ dots: t.map(Dot) });
+
+class DotRoom extends Room<{
+  state: InstanceType<typeof Dots>;
+  input: InstanceType<typeof Steering>;
+}> {
+  override inputs = this.defineInput(Steering);
+
   override onCreate(): void {
     this.maxClients = 16;
     this.state = new Dots();
     this.patchRate = TICK_MS;
-    this.onMessage(STEERING, (client: DotClient, input: Buffer) => {
-      client.userData!.heading = input.readFloatLE(4);
-    });
-    this.setSimulationInterval(() => this.step(), TICK_MS);
+    this.setFixedTimestep(() => this.step(), TICK_RATE);
   }
 
-  override onJoin(client: DotClient): void {
-    client.userData = new Dot().assign({ x: 0, y: 0, heading: 0, frame: 0 });
-    this.state.dots.set(client.sessionId, client.userData);
+  override onJoin(client: Client): void {
+    this.state.dots.set(client.sessionId, new Dot().assign({ x: 0, y: 0, heading: 0, frame: 0 }));
   }
 
   private step(): void {
-    this.state.dots.forEach((dot) => {
+    this.state.dots.forEach((dot, sessionId) => {
+      for (const input of this.inputs.get(sessionId)) dot.heading = input.heading;
       dot.x += Math.cos(dot.heading);
       dot.y += Math.sin(dot.heading);
       dot.frame = (dot.frame + 1) & 0xffff;
@@ -49,43 +55,45 @@ async function serve(): Promise<void> {
   const transport = new WebSocketTransport({ server: http });
   const server = new Server({ transport, greet: false, gracefullyShutdown: false });
   server.define("dots", DotRoom);
-  await server.listen(0, HOST);
-  console.log(`Listening on ${HOST}:${(http.address() as AddressInfo).port}`);
+  await server.listen(0, host);
+  console.log(`Listening on ${host}:${(http.address() as AddressInfo).port}`);
 }
 
 interface Reservation {
-  room: { processId: string; roomId: string };
+  processId: string;
+  roomId: string;
   sessionId: string;
 }
 
 async function join(port: number, onPatch: (bytes: number) => void): Promise<WebSocket> {
-  const matchmaker = `http://${HOST}:${port}/matchmake/joinOrCreate/dots`;
-  const reply = await fetch(matchmaker, { method: "POST", body: "{}" });
-  const { room, sessionId } = (await reply.json()) as Reservation;
+  const matchmaker = `http://${host}:${port}/matchmake/joinOrCreate/dots`;
+  const headers = { "Content-Type": "application/json" };
+  const reply = await fetch(matchmaker, { method: "POST", headers, body: "{}" });
+  const { processId, roomId, sessionId } = (await reply.json()) as Reservation;
   const socket = new WebSocket(
-    `ws://${HOST}:${port}/${room.processId}/${room.roomId}?sessionId=${sessionId}`,
+    `ws://${host}:${port}/${processId}/${roomId}?sessionId=${sessionId}`,
     { generateMask: (mask: Buffer) => mask.fill(0x5a) },
   );
   await once(socket, "message");
   socket.send(Buffer.from([Protocol.JOIN_ROOM]));
   socket.on("message", (message: Buffer) => {
-    if (message[0] === Protocol.ROOM_STATE_PATCH) onPatch(message.length);
+    if ((message[0] & CODE_BITS) === Protocol.ROOM_STATE_PATCH) onPatch(message.length);
   });
   return socket;
 }
 
 // Spreads the inputs over the tick. Those that fall a whole tick behind are left out.
 function steer(sockets: WebSocket[]): void {
+  const code = Buffer.from([Protocol.ROOM_INPUT_RELIABLE]);
+  const encoders = sockets.map(() => new InputEncoder(new Steering()));
   const start = performance.now();
   let next = 0;
   setInterval(() => {
     const due = ((performance.now() - start) / TICK_MS) * sockets.length;
     for (next = Math.max(next, Math.floor(due - sockets.length)); next < due; next++) {
       const client = next % sockets.length;
-      const input = Buffer.allocUnsafe(10).fill(0);
-      input.set([Protocol.ROOM_DATA_BYTES, STEERING]);
-      input.writeFloatLE(client + next / sockets.length / 20, 6);
-      sockets[client].send(input);
+      encoders[client].instance.heading = client + next / sockets.length / 20;
+      sockets[client].send(Buffer.concat([code, encoders[client].encode()]));
     }
   }, 1);
 }
@@ -116,6 +124,4 @@ async function load(clients: number, port: number, warmup: number, seconds: numb
   process.stdout.write(`${JSON.stringify(report)}\n`, () => process.exit(0));
 }
 
-const [role, ...words] = process.argv.slice(2);
-const [clients, port, warmup, seconds] = words.map(Number);
-await (role === "serve" ? serve() : load(clients, port, warmup, seconds));
+await (role === "serve" ? serve() : load(+clients, +port, +warmup, +seconds));

@@ -35,8 +35,8 @@ struct Steering {
     float heading = 0;
 };
 
-ENetHost* open_host(int peers) {
-    const ENetAddress local{ENET_HOST_TO_NET_32(INADDR_LOOPBACK), 0};
+ENetHost* open_host(int peers, in_addr address) {
+    const ENetAddress local{address.s_addr, 0};
     ENetHost* host = enet_host_create(&local, peers, 1, 0, 0);
     require(host != nullptr, "enet_host_create");
     return host;
@@ -84,12 +84,12 @@ void step_room(ENetHost* host, DotRoom& room, int first_peer) {
 
 }  // namespace
 
-void serve_enet(int clients) {
+void serve_enet(int clients, in_addr address) {
     require(enet_initialize() == 0, "enet_initialize");
-    ENetHost* host = open_host(clients);
+    ENetHost* host = open_host(clients, address);
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, receive_buffer_bytes);
     std::vector<DotRoom> rooms((clients + dots_per_room - 1) / dots_per_room);
-    serve(host->address.port, [&](int slice) {
+    serve(address, host->address.port, [&](int slice) {
         read_steering(host, rooms);
         for (auto [room, end] = share_of(static_cast<int>(rooms.size()), slice); room < end;
              ++room) {
@@ -101,10 +101,10 @@ void serve_enet(int clients) {
 
 void load_enet(const Load& load) {
     require(enet_initialize() == 0, "enet_initialize");
-    const ENetAddress server{ENET_HOST_TO_NET_32(INADDR_LOOPBACK), load.port};
+    const ENetAddress server{load.host.s_addr, load.port};
     std::vector<ENetHost*> hosts(load.clients);
     for (ENetHost*& host : hosts) {
-        host = open_host(1);
+        host = open_host(1, {INADDR_ANY});
         require(enet_host_connect(host, &server, 1, 0) != nullptr, "enet_host_connect");
     }
     std::uint32_t tick = 0;

@@ -16,11 +16,11 @@ namespace {
 constexpr std::size_t floor_input_bytes = 48;  // Starts with the client's index.
 constexpr std::size_t floor_snapshot_bytes = 120;
 
-sockaddr_in loopback(std::uint16_t port) {
+sockaddr_in address_of(in_addr host, std::uint16_t port) {
     sockaddr_in address{};
     address.sin_family = AF_INET;
     address.sin_port = htons(port);
-    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    address.sin_addr = host;
     return address;
 }
 
@@ -60,10 +60,10 @@ struct Batch {
 
 }  // namespace
 
-void serve_floor(int clients) {
+void serve_floor(int clients, in_addr host) {
     const int descriptor = open_udp_socket();
     setsockopt(descriptor, SOL_SOCKET, SO_RCVBUF, &receive_buffer_bytes, sizeof(int));
-    sockaddr_in local = loopback(0);
+    sockaddr_in local = address_of(host, 0);
     socklen_t size = sizeof local;
     require(bind(descriptor, reinterpret_cast<sockaddr*>(&local), size) == 0, "bind");
     require(getsockname(descriptor, reinterpret_cast<sockaddr*>(&local), &size) == 0,
@@ -72,7 +72,7 @@ void serve_floor(int clients) {
     std::vector<sockaddr_in> peers(clients);
     Batch in;
     Batch out;
-    serve(ntohs(local.sin_port), [&](int slice) {
+    serve(host, ntohs(local.sin_port), [&](int slice) {
         in.drain(descriptor, [&](int i) {
             std::uint32_t client = 0;
             std::memcpy(&client, in.buffers[i].data(), sizeof client);
@@ -89,7 +89,7 @@ void serve_floor(int clients) {
 }
 
 void load_floor(const Load& load) {
-    const sockaddr_in server = loopback(load.port);
+    const sockaddr_in server = address_of(load.host, load.port);
     std::vector<int> sockets(load.clients);
     for (int& descriptor : sockets) {
         descriptor = open_udp_socket();

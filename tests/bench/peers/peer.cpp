@@ -1,5 +1,6 @@
 #include "tests/bench/peers/peer.hpp"
 
+#include <arpa/inet.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -54,9 +55,9 @@ void require(bool ok, const char* what) {
     if (!ok) throw std::system_error(errno, std::generic_category(), what);
 }
 
-void serve(std::uint16_t port, const std::function<void(int)>& step) {
+void serve(in_addr host, std::uint16_t port, const std::function<void(int)>& step) {
     std::signal(SIGUSR2, [](int) { report_wanted = 1; });
-    fmt::print("Listening on 127.0.0.1:{}\n", port);
+    fmt::print("Listening on {}:{}\n", inet_ntoa(host), port);
     std::fflush(stdout);
     for (Pace pace;;) {
         step(pace.await_slice());

@@ -3,6 +3,8 @@
 // What Tickline is measured beside. Each peer has a server and a load generator, which wake as
 // often as Tickline's do and never wait on a socket.
 
+#include <netinet/in.h>
+
 #include <cstdint>
 #include <functional>
 
@@ -23,12 +25,13 @@ inline Share share_of(int count, int slice) {
 // Throws std::system_error for errno unless `ok`.
 void require(bool ok, const char* what);
 
-// Announces the port, then calls `step` for each slice of each tick until killed. On SIGUSR2 it
+// Announces the address, then calls `step` for each slice of each tick until killed. On SIGUSR2 it
 // prints a line of JSON with the lateness of the slices since the previous one.
-[[noreturn]] void serve(std::uint16_t port, const std::function<void(int slice)>& step);
+[[noreturn]] void serve(in_addr host, std::uint16_t port, const std::function<void(int slice)>& step);
 
 struct Load {
     int clients = 0;
+    in_addr host{};
     std::uint16_t port = 0;
     double warmup_seconds = 0;
     double seconds = 0;
@@ -44,9 +47,9 @@ struct Received {
 // Then prints a report with the keys of `tickline load --json`.
 void generate(const Load& load, const std::function<void(int slice, Received&)>& step);
 
-[[noreturn]] void serve_floor(int clients);
+[[noreturn]] void serve_floor(int clients, in_addr host);
 void load_floor(const Load& load);
-[[noreturn]] void serve_enet(int clients);
+[[noreturn]] void serve_enet(int clients, in_addr host);
 void load_enet(const Load& load);
 
 }  // namespace tickline::bench
