@@ -172,7 +172,7 @@ class Search:
         if self.failed is None:
             wanted = self.held * self.step
         elif self.held == 0:
-            wanted = self.failed / self.step
+            wanted = self.failed / self.step ** 2
         else:
             wanted = (self.held + self.failed) / 2
         clients = max(int(wanted) // ROOM * ROOM, self.held + ROOM)
