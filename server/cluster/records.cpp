@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "protocol/channel/keys.hpp"
 #include "server/rooms/names.hpp"
+#include "server/rooms/secrets.hpp"
 
 namespace tickline {
 
@@ -30,18 +30,21 @@ std::optional<MemberRecord> MemberRecord::parse(const std::string& text) try {
     return std::nullopt;
 }
 
-std::string RoomRecord::text() const {
-    return Json{{"name", name},     {"id", id},         {"term", term},
-                {"serial", serial}, {"holder", holder}, {"standby", standby}}
-        .dump(-1, ' ', false, Json::error_handler_t::replace);
+RoomRecord RoomRecord::renewed(Entropy& entropy) const {
+    RoomRecord next = *this;
+    next.serial = draw<std::uint64_t>(entropy);
+    next.text = Json{{"name", name},     {"id", id},           {"term", term},
+                     {"holder", holder}, {"standby", standby}, {"serial", next.serial}}
+                    .dump(-1, ' ', false, Json::error_handler_t::replace);
+    return next;
 }
 
-std::optional<RoomRecord> RoomRecord::parse(const std::string& text) try {
+RoomRecord RoomRecord::parse(const std::string& text) try {
     const Json json = Json::parse(text);
-    return RoomRecord{json.at("name"),   json.at("id"),     json.at("term"),
-                      json.at("serial"), json.at("holder"), json.at("standby")};
+    return {json.at("name"),    json.at("id"),     json.at("term"), json.at("holder"),
+            json.at("standby"), json.at("serial"), text};
 } catch (const Json::exception&) {
-    return std::nullopt;
+    return {.name = {}, .holder = {}, .text = text};
 }
 
 std::string member_key(const MemberId& member) {

@@ -9,6 +9,7 @@
 // No value is ever written twice. So a transaction compares values, and one whose answer was lost
 // can be sent again.
 
+#include "protocol/channel/keys.hpp"
 #include "server/cluster/registry.hpp"
 #include "server/cluster/status.hpp"
 
@@ -32,15 +33,16 @@ struct MemberRecord {
 struct RoomRecord {
     std::string name;
     std::uint64_t id = 0;
-    std::uint64_t term = 0;    // Rises with each takeover, move and recovery.
-    std::uint64_t serial = 0;  // Random, and new with each change.
+    std::uint64_t term = 0;  // Rises with each takeover, move and recovery.
     MemberId holder;
-    MemberId standby;  // Empty for none.
+    MemberId standby = {};  // Empty for none.
+    std::uint64_t serial = 0;
+    std::string text = {};  // As etcd has it, perhaps with what a later version adds.
 
-    [[nodiscard]] std::string text() const;
-    static std::optional<RoomRecord> parse(const std::string& text);
-    bool operator==(const RoomRecord&) const = default;
-    void fields(auto& visit) { visit(name, id, term, serial, holder, standby); }
+    // With these fields, a new serial and their text.
+    [[nodiscard]] RoomRecord renewed(Entropy& entropy) const;
+    static RoomRecord parse(const std::string& text);  // One that is none has only its text.
+    bool operator==(const RoomRecord& other) const { return text == other.text; }
 };
 
 std::string member_key(const MemberId& member);

@@ -11,6 +11,9 @@ namespace tickline {
 
 using MemberId = std::string;  // The fingerprint of its key.
 
+// What is to become of a room's name that nobody has.
+enum class Wish : std::uint8_t { find, create, create_here };
+
 // What members tell each other a few times a second.
 struct MemberLoad {
     enum class State : std::uint8_t { starting, serving, draining, stopping };
@@ -42,7 +45,8 @@ struct MemberInfo {
 
 // The cluster's thread writes these.
 struct ClusterStats {
-    Counter has_lease;  // These five are levels, the rest are totals.
+    Counter has_joined;  // These six are levels, the rest are totals.
+    Counter has_lease;
     Counter members;    // That can be reached, this one included.
     Counter rooms_without_standby;
     Counter standing_by;

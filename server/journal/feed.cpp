@@ -21,28 +21,30 @@ void add_team(nlohmann::ordered_json& player, const Team& team) {
     if (team.colour != 0) player["colour"] = colour_text(team.colour);
 }
 
-// An event's id is made of what recovery and moves keep, so one that is told twice has the same id.
+std::string line_of(const nlohmann::ordered_json& entry) {
+    return entry.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+}
+
 std::optional<nlohmann::ordered_json> feed_entry_for(const RoomEvent& event) {
     using Kind = RoomEvent::Kind;
     nlohmann::ordered_json entry;
-    const auto begin = [&](const char* type, std::uint64_t subject,
-                           const std::string& suffix = {}) {
-        entry = {{"id", fmt::format("{}-{}{}", id_text(subject), type, suffix)},
+    const auto begin = [&](const char* type) {
+        entry = {{"id", feed_id(event)},
                  {"type", type},
                  {"room", event.room},
                  {"room_id", id_text(event.room_id)},
                  {"tick", event.tick}};
     };
     if (event.kind == Kind::joined || event.kind == Kind::left) {
-        begin(event.kind == Kind::joined ? "joined" : "left", event.join_id);
+        begin(event.kind == Kind::joined ? "joined" : "left");
         entry["player"] = event.player;
         entry["player_id"] = id_text(event.join_id);
         if (!event.subject.empty()) entry["subject"] = event.subject;
         add_team(entry, event.team);
     } else if (event.kind == Kind::room_opened || event.kind == Kind::room_closed) {
-        begin(event.kind == Kind::room_opened ? "room_opened" : "room_closed", event.room_id);
+        begin(event.kind == Kind::room_opened ? "room_opened" : "room_closed");
     } else if (event.kind == Kind::round_over) {
-        begin("round_over", event.room_id, fmt::format("-{}", event.round));
+        begin("round_over");
         entry["round"] = event.round;
         entry["results"] = nlohmann::ordered_json::array();
         for (const auto& [result, player, join_id, subject, team, bot] : event.standings) {
@@ -73,6 +75,23 @@ std::string colour_text(Colour colour) {
     return fmt::format("#{:06x}", colour >> 8);
 }
 
+std::string feed_id(const RoomEvent& event) {
+    switch (event.kind) {
+        case RoomEvent::Kind::joined:
+            return id_text(event.join_id) + "-joined";
+        case RoomEvent::Kind::left:
+            return id_text(event.join_id) + "-left";
+        case RoomEvent::Kind::room_opened:
+            return id_text(event.room_id) + "-room_opened";
+        case RoomEvent::Kind::room_closed:
+            return id_text(event.room_id) + "-room_closed";
+        case RoomEvent::Kind::round_over:
+            return fmt::format("{}-round_over-{}", id_text(event.room_id), event.round);
+        default:
+            return {};
+    }
+}
+
 Feed::Feed(Disk& disk) : disk_(disk) {
     if (disk_.exists(path)) load();
 }
@@ -95,7 +114,6 @@ void Feed::load() {
         Entry entry{parsed["sequence"].get<std::uint64_t>(), parsed["id"].get<std::string>(),
                     std::move(line)};
         if (entry.sequence <= newest_) continue;
-        ids_.insert(entry.id);
         publish(std::move(entry));
     }
 }
@@ -103,13 +121,25 @@ void Feed::load() {
 void Feed::add(const RoomEvent& event) {
     std::optional<nlohmann::ordered_json> entry = feed_entry_for(event);
     if (!entry) return;
-    auto id = entry->at("id").get<std::string>();
-    if (!ids_.insert(id).second) return;
-    const std::uint64_t sequence = newest_ + unstored_.size() + 1;
-    (*entry)["sequence"] = sequence;
-    unstored_.push_back(
-        {sequence, std::move(id),
-         entry->dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace)});
+    const std::string id = feed_id(event);
+    const std::optional<std::uint64_t> sequence = admit(id);
+    if (!sequence) return;
+    (*entry)["sequence"] = *sequence;
+    unstored_.push_back({*sequence, id, line_of(*entry)});
+}
+
+void Feed::add_copy(const Entry& entry) {
+    auto parsed = nlohmann::ordered_json::parse(entry.json, nullptr, false);
+    const std::optional<std::uint64_t> sequence = parsed.is_object() ? admit(entry.id) : std::nullopt;
+    if (!sequence) return;
+    parsed["sequence"] = *sequence;
+    unstored_.push_back({*sequence, entry.id, line_of(parsed)});
+}
+
+// The next entry's number, unless the id is known.
+std::optional<std::uint64_t> Feed::admit(const std::string& id) {
+    if (sequences_.contains(id) || !unstored_ids_.insert(id).second) return std::nullopt;
+    return newest_ + unstored_.size() + 1;
 }
 
 void Feed::store() {
@@ -127,16 +157,18 @@ void Feed::store() {
         rewrite_file(added);
     }
     for (Entry& entry : std::exchange(unstored_, {})) publish(std::move(entry));
+    unstored_ids_.clear();
 }
 
 void Feed::publish(Entry entry) {
     const std::scoped_lock lock(mutex_);
     newest_ = entry.sequence;
+    sequences_[entry.id] = entry.sequence;
     kept_bytes_ += entry.json.size();
     entries_.push_back(std::move(entry));
     while (entries_.size() > max_events || kept_bytes_ > max_bytes) {
         kept_bytes_ -= entries_.front().json.size();
-        ids_.erase(entries_.front().id);
+        sequences_.erase(entries_.front().id);
         entries_.pop_front();
     }
 }
@@ -147,6 +179,28 @@ void Feed::rewrite_file(const std::string& added) {
     text += added;
     file_ = replace_file(disk_, path, text, Disk::Access::create);
     file_size_ = text.size();
+}
+
+std::vector<Feed::Entry> Feed::entries(std::uint64_t after, std::size_t limit) const {
+    const std::scoped_lock lock(mutex_);
+    const auto first = std::ranges::upper_bound(entries_, after, {}, &Entry::sequence);
+    return {first, first + std::min(entries_.end() - first, static_cast<std::ptrdiff_t>(limit))};
+}
+
+std::optional<std::uint64_t> Feed::sequence_of(const std::string& id) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = sequences_.find(id);
+    return found != sequences_.end() ? std::optional{found->second} : std::nullopt;
+}
+
+std::uint64_t Feed::newest() const {
+    const std::scoped_lock lock(mutex_);
+    return newest_;
+}
+
+bool Feed::has_dropped() const {
+    const std::scoped_lock lock(mutex_);
+    return newest_ > entries_.size();
 }
 
 std::string Feed::page(std::uint64_t after, std::size_t limit) const {

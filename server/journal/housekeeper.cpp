@@ -110,6 +110,7 @@ void Housekeeper::perform(const std::vector<Commit>& commits) {
     sync_all({paths.rbegin(), paths.rend()});
     for (const Commit& commit : commits) {
         for (const RoomEvent& event : commit.events) feed_.add(event);
+        for (const Feed::Entry& entry : commit.copies) feed_.add_copy(entry);
     }
     feed_.store();
     for (const Commit& commit : commits) {

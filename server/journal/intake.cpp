@@ -93,6 +93,7 @@ private:
     void add_step(Batch& batch, std::span<const PlayerInput> inputs, const Requests& requests,
                   const Events& events) {
         if (!in_gap_) add_tick(batch, inputs, requests);
+        batch.mid_step = !in_gap_ && (events.change_level || events.room_over);
         // Without its new level, recovery would take this step again, and perhaps differently.
         if (events.change_level) return;
         if (!in_gap_) add_milestone(batch);
@@ -184,6 +185,7 @@ private:
         batch.entries.push_back(
             {Batch::Kind::image, room_.tick, batch.bytes.size(), cause, std::move(image)});
         buffer_->wants_image.store(false, std::memory_order_relaxed);
+        batch.mid_step = false;
         in_gap_ = false;
         start_from_checkpoint();
     }
@@ -200,7 +202,7 @@ private:
     void finish(std::optional<RoomEnd> end) {
         if (end) start();
         if (!std::exchange(admitted_, false)) return;
-        ++intake_.ended_buffers_;
+        intake_.note_end();
         add_end(*RoomBuffer::Filling{*buffer_}, end);
         intake_.hurry(*buffer_);
     }

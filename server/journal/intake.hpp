@@ -26,7 +26,12 @@ public:
     std::unique_ptr<RoomJournal> open(const RoomImage& image) override;
     [[nodiscard]] bool failing(Time now) const override { return !health_.trouble(now).empty(); }
 
-    // The rest is for the writer.
+    // For whatever fills a buffer: a room, or a cluster's relay.
+    bool admit(const std::shared_ptr<RoomBuffer>& buffer);  // False for now if too many wait.
+    void hurry(RoomBuffer& buffer);
+    void note_end() { ++ended_buffers_; }  // Ahead of each last batch.
+
+    // The rest is for whatever empties them.
     void take_arrivals(auto visit) { arrivals_.take_all(visit); }  // Oldest first.
     void retire_buffer();                                          // Once for each last batch.
     [[nodiscard]] bool idle() const { return buffers_ == 0; }
@@ -34,9 +39,6 @@ public:
 
 private:
     class Room;
-
-    bool admit(const std::shared_ptr<RoomBuffer>& buffer);
-    void hurry(RoomBuffer& buffer);
 
     const JournalHealth& health_;
     std::function<void()> wake_;

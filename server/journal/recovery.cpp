@@ -73,6 +73,7 @@ public:
         for (const auto& aside : aside_)
             guarded(aside.first.stem, [&] { put_aside(aside.first, aside.second); });
         guarded("the list of crashes", [&] { forget_crashes_of_past_rooms(); });
+        result_.untold = existing_.untold;
         return std::move(result_);
     }
 
@@ -126,12 +127,16 @@ private:
         } else if (std::ranges::count(crashes_, spec.id) >= max_crashes_per_room) {
             throw RecordingError(ErrorKind::damaged, "it has crashed or hung the server again");
         } else if (std::optional<RoomImage> image = resimulate(name, ledger); !image) {
-            finish_closing(name, ledger);
+            finish_closing(name, ledger, end_ == RecordingEnd::moved);
         } else if (name.state == LedgerState::staged) {
+            existing_.untold[spec.id] = ledger.untold();
             result_.staged.push_back({std::move(*image), ledger.note});
             existing_.staged[spec.id] = {spec.name, name.stem};
         } else {
-            existing_.untold[spec.id] = ledger.untold(image->tick);
+            existing_.untold.try_emplace(spec.id, ledger.untold(image->tick));
+            if (!ledger.note.empty() && ledger.redirect.address.empty()) {
+                existing_.unplayed[spec.id] = recording_path(name.stem);
+            }
             result_.rooms.push_back(std::move(*image));
             settle(spec, path);
         }
@@ -141,11 +146,12 @@ private:
         if (!events.empty()) existing_.unfinished.push_back({.events = std::move(events)});
     }
 
-    void finish_closing(const LedgerName& name, const Ledger& ledger) {
+    // A room that a cluster has taken elsewhere ends here, but does not close.
+    void finish_closing(const LedgerName& name, const Ledger& ledger, bool goes_on = false) {
         const std::string path = ledger_path(name.stem, name.state);
         dead_.insert(ledger.spec.id);
         existing_.unfinished.push_back({.sync = {path, recording_path(name.stem), ledger_folder},
-                                        .events = ledger.last_events("The room has closed."),
+                                        .events = goes_on ? ledger.untold() : ledger.last_events("The room has closed."),
                                         .superseded = {path}});
     }
 
@@ -175,8 +181,8 @@ private:
                               quoted_text(ledger.spec.name), reached, path, error.what()));
             replay.seek(reached);
         }
-        const std::optional<RecordingEnd> end = replay.reader().end_reason();
-        if (end == RecordingEnd::room_closed || end == RecordingEnd::moved) return std::nullopt;
+        end_ = replay.reader().end_reason();
+        if (end_ == RecordingEnd::room_closed || end_ == RecordingEnd::moved) return std::nullopt;
         if (replay.events().room_over) return std::nullopt;
         // The change of level was lost, so the step that asks for it has to be taken again.
         if (replay.events().change_level) replay.seek(replay.tick() - 1);
@@ -260,6 +266,7 @@ private:
     std::set<std::string> taken_names_;
     std::vector<std::pair<LedgerName, std::optional<Ledger>>> aside_;
     std::shared_ptr<const Level> level_;  // Most rooms share one.
+    std::optional<RecordingEnd> end_;  // Of the recording last re-simulated.
 };
 
 }  // namespace

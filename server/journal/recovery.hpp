@@ -26,6 +26,7 @@ struct Recovered {
     std::vector<RoomImage> rooms;    // For RoomService::adopt.
     std::vector<MovedRoom> moved;    // Handed over: joins and resumes are to be redirected.
     std::vector<StagedRoom> staged;  // On their way here: each awaits commit or abort.
+    std::map<std::uint64_t, std::vector<RoomEvent>> untold;  // As in ExistingLedgers.
     std::size_t set_aside = 0;
     std::size_t left_intact = 0;  // They need another program, or could not be read just now.
 };
@@ -43,6 +44,8 @@ struct ExistingLedgers {
     std::map<std::uint64_t, Staged> staged;  // By room id.
     // By room id too: events of a recovered room that the feed may lack.
     std::map<std::uint64_t, std::vector<RoomEvent>> untold;
+    // The recording that a room has arrived in. It has no ticks, and the next one starts alike.
+    std::map<std::uint64_t, std::string> unplayed;
     std::vector<Commit> unfinished;  // Of rooms that have closed or moved, oldest first.
 };
 

@@ -49,24 +49,62 @@ struct Batch {
     Tick ticks = 0;
     bool last = false;           // Nothing will follow.
     bool cut_short = false;      // The room has ended within a gap.
+    bool mid_step = false;       // Its last step asks for a level or an end, which is yet to come.
     std::optional<RoomEnd> end;  // Missing from a last batch if the room vanished without a word.
 
     void clear() {
         entries.clear();
         bytes.clear();
         ticks = 0;
+        mid_step = false;
+    }
+
+    void for_each(auto visit) const {
+        std::size_t start = 0;
+        for (const Entry& entry : entries) {
+            visit(entry, Bytes(bytes).subspan(start, entry.end - start));
+            start = entry.end;
+        }
+    }
+
+    // Ticks that follow ticks make one entry.
+    void add(Entry entry, Bytes its_bytes) {
+        bytes.insert(bytes.end(), its_bytes.begin(), its_bytes.end());
+        if (entry.kind == Kind::ticks && !entries.empty() && entries.back().kind == Kind::ticks) {
+            entries.pop_back();
+        }
+        entry.end = bytes.size();
+        entries.push_back(std::move(entry));
+    }
+
+    void append(const Batch& later) {
+        later.for_each([this](const Entry& entry, Bytes its_bytes) { add(entry, its_bytes); });
+        ticks += later.ticks;
+        if (!later.entries.empty()) mid_step = later.mid_step;
+        last = later.last;
+        cut_short = later.cut_short;
+        end = later.end;
     }
 };
 
 class RoomBuffer : public DoubleBuffer<Batch> {
 public:
     explicit RoomBuffer(const RoomSpec& spec) : room_id(spec.id) {}
+    // For batches that reach the writer by way of another thread.
+    explicit RoomBuffer(std::shared_ptr<RoomBuffer> origin)
+        : room_id(origin->room_id), origin_(std::move(origin)) {}
+
+    // The buffer in which the room looks for the writer's answers.
+    RoomBuffer& at_room() { return origin_ ? *origin_ : *this; }
 
     const std::uint64_t room_id;
     std::atomic<bool> wants_image{false};  // The writer asks for one to resume or to split.
     std::atomic<bool> urgent{false};       // The batch has a milestone, or is the last.
     std::atomic<Tick> safe_tick{-1};       // These two are the housekeeper's answer.
     std::atomic<std::uint64_t> told{0};
+
+private:
+    std::shared_ptr<RoomBuffer> origin_;
 };
 
 }  // namespace tickline

@@ -60,17 +60,14 @@ bool RoomRecorder::write(Time now) {
     finished_ = batch->last;
     if ((in_gap_ || part_is_full()) && now >= next_image_request_) {
         next_image_request_ = now + std::chrono::seconds{1};
-        buffer_->wants_image.store(true, std::memory_order_relaxed);
+        buffer_->at_room().wants_image.store(true, std::memory_order_relaxed);
     }
     return true;
 }
 
 void RoomRecorder::write_entries(const Batch& batch, Time now) {
     if (part_) part_->begin();
-    std::size_t start = 0;
-    for (const Batch::Entry& entry : batch.entries) {
-        const Bytes bytes = Bytes(batch.bytes).subspan(start, entry.end - start);
-        start = entry.end;
+    batch.for_each([&](const Batch::Entry& entry, Bytes bytes) {
         if (entry.kind != Batch::Kind::ticks && entry.kind != Batch::Kind::seat) {
             backlog_.mark.complete_to = entry.tick;
         }
@@ -82,7 +79,7 @@ void RoomRecorder::write_entries(const Batch& batch, Time now) {
         } else if (!in_gap_) {
             attempt(now, [&] { write_entry(entry, bytes); });
         }
-    }
+    });
 }
 
 void RoomRecorder::note_events(const std::vector<RoomEvent>& events, Tick true_from) {
@@ -102,7 +99,7 @@ void RoomRecorder::commit(std::vector<std::string> sync, Time now) {
         if (entry.number > events_committed_) commit.events.push_back(entry.event);
     }
     commit.done = [buffer = buffer_, tick = backlog_.mark.complete_to, told = events_noted_] {
-        buffer->safe_tick = tick;
+        buffer->at_room().safe_tick = tick;
         buffer->told = told;
     };
     events_committed_ = events_noted_;
@@ -188,6 +185,9 @@ void RoomRecorder::claim_existing_ledgers() {
     if (auto staged = context_.existing.staged.extract(room_id())) {
         superseded_.push_back(ledger_path(staged.mapped().stem, LedgerState::staged));
     }
+    if (auto recording = context_.existing.unplayed.extract(room_id())) {
+        superseded_.insert(superseded_.begin(), std::move(recording.mapped()));
+    }
 }
 
 void RoomRecorder::finish(RoomEnd end, Time now) {
@@ -202,7 +202,7 @@ void RoomRecorder::finish(RoomEnd end, Time now) {
             part_->flush();
         });
     }
-    if (for_good) return close(now);
+    if (for_good) return close(end, now);
     if (handed_over) return request_sync();
     if (in_gap_) {
         ++context_.rooms_behind;
@@ -212,7 +212,7 @@ void RoomRecorder::finish(RoomEnd end, Time now) {
 }
 
 // The ledger stays until the feed has the room's last events, for a crash in between.
-void RoomRecorder::close(Time now) {
+void RoomRecorder::close(RoomEnd end, Time now) {
     if (in_gap_) forget_unwelcomed();
     std::vector<std::string> sync{ledger_folder};
     if (part_) {
@@ -221,7 +221,7 @@ void RoomRecorder::close(Time now) {
     }
     // A disk that takes no write may still take a rename.
     const auto newest = superseded_.empty() ? std::nullopt : parse_ledger_path(superseded_.back());
-    if (in_gap_ && newest && newest->state == LedgerState::room) {
+    if (in_gap_ && end == RoomEnd::closed && newest && newest->state == LedgerState::room) {
         attempt(now, [&] {
             const std::string closed = ledger_path(newest->stem, LedgerState::closed);
             context_.buffers.disk.rename(superseded_.back(), closed);

@@ -53,7 +53,7 @@ private:
     void note_events(const std::vector<RoomEvent>& events, Tick true_from);
     void commit(std::vector<std::string> sync, Time now);
     void finish(RoomEnd end, Time now);
-    void close(Time now);
+    void close(RoomEnd end, Time now);
     void forget_unwelcomed();
     void attempt(Time now, auto step);
     [[nodiscard]] bool part_is_full() const;

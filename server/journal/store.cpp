@@ -131,7 +131,7 @@ std::string JournalStore::trouble() const {
 }
 
 Journal& JournalStore::journal() {
-    return own_->writer.journal();
+    return own_->writer.intake();
 }
 
 JournalWriter& JournalStore::writer() {

@@ -177,26 +177,54 @@ void JournalWriter::forget(std::string room, Done done) {
         if (found == context_.existing.ledgers.end()) return true;
         const std::string& newest = found->second.back();
         const auto name = parse_ledger_path(newest);
-        if (!name || name->state != LedgerState::moved) return true;
-        // Oldest first: without the newest, an older one would bring the room back.
-        for (const std::string& path : found->second) {
-            context_.buffers.disk.sync(ledger_folder);
-            context_.buffers.disk.remove(path);
-        }
-        context_.existing.ledgers.erase(found);
+        if (name && name->state == LedgerState::moved) remove_ledgers(room);
         return true;
     };
     enqueue({std::move(step), std::move(done)});
 }
 
-void JournalWriter::stage(RoomImage image, std::string note, Done done) {
-    auto step = [this, image = std::move(image), note = std::move(note)](Time /*now*/) {
+void JournalWriter::discard(std::string room, std::uint64_t room_id, Done done) {
+    auto step = [this, room = std::move(room), room_id](Time /*now*/) {
+        context_.existing.untold.erase(room_id);
+        remove_ledgers(room);
+        if (const auto recording = context_.existing.unplayed.extract(room_id)) {
+            context_.buffers.disk.remove(recording.mapped());
+        }
+        return true;
+    };
+    enqueue({std::move(step), std::move(done)});
+}
+
+// Oldest first: without the newest, an older one would bring the room back.
+void JournalWriter::remove_ledgers(const std::string& room) {
+    const auto found = context_.existing.ledgers.find(room);
+    if (found == context_.existing.ledgers.end()) return;
+    for (const std::string& path : found->second) {
+        context_.buffers.disk.sync(ledger_folder);
+        context_.buffers.disk.remove(path);
+    }
+    context_.existing.ledgers.erase(found);
+}
+
+void JournalWriter::tell(std::vector<RoomEvent> events, std::vector<Feed::Entry> copies, Done done) {
+    context_.housekeeper.commit({.events = std::move(events),
+                                 .copies = std::move(copies),
+                                 .done = [done = std::move(done)] { done({}); }},
+                                never);
+}
+
+void JournalWriter::stage(RoomImage image, std::string note, Done done, std::vector<RoomEvent> untold) {
+    auto step = [this, image = std::move(image), note = std::move(note), untold = std::move(untold)](Time /*now*/) {
         const RoomSpec& spec = image.spec;
         discard_staged(spec.id);
-        const EventBacklog no_events{.untold = {}, .mark = {image.tick}};
+        context_.existing.untold[spec.id] = untold;
+        EventBacklog backlog{.untold = {}, .mark = {image.tick}};
+        for (const RoomEvent& event : untold) {
+            backlog.untold.push_back({backlog.untold.size() + 1, 0, event});
+        }
         PartWriter part{context_.buffers,    context_.new_stem(spec.name),
                         LedgerState::staged, image,
-                        no_events,           note};
+                        backlog,           note};
         context_.existing.staged[spec.id] = {spec.name, part.stem()};
         part.add_end(RecordingEnd::continued);
         part.flush();
@@ -217,6 +245,7 @@ void JournalWriter::commit(std::uint64_t room_id, Done done) {
         context_.buffers.disk.rename(ledger_path(stem, LedgerState::staged), path);
         context_.existing.staged.erase(staged);
         context_.existing.ledgers[room].push_back(path);
+        context_.existing.unplayed[room_id] = recording_path(stem);
         context_.buffers.disk.sync(ledger_folder);
         return true;
     };
@@ -234,6 +263,7 @@ void JournalWriter::abort(std::uint64_t room_id, Done done) {
 void JournalWriter::discard_staged(std::uint64_t room_id) {
     const auto staged = context_.existing.staged.extract(room_id);
     if (!staged) return;
+    context_.existing.untold.erase(room_id);
     Disk& disk = context_.buffers.disk;
     disk.remove(ledger_path(staged.mapped().stem, LedgerState::staged));
     disk.remove(recording_path(staged.mapped().stem));

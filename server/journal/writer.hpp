@@ -25,7 +25,8 @@ public:
 
     // Once, before anything else.
     Recovered recover(const Games& games);
-    Journal& journal() { return intake_; }
+    JournalIntake& intake() { return intake_; }
+    [[nodiscard]] const JournalHealth& health() const { return health_; }
 
     // Does what is due, and returns when to come again unless woken: `never` without rooms.
     Time run(Time now);
@@ -49,10 +50,16 @@ public:
     // Undoes what hand_over has left, once the room has closed elsewhere.
     void forget(std::string room, Done done);
     // On the target: recovery gives the room as staged until one of the next two is called.
-    void stage(RoomImage image, std::string note, Done done);
+    // `untold` goes to the feed once the room runs.
+    void stage(RoomImage image, std::string note, Done done, std::vector<RoomEvent> untold = {});
     // The room is this server's. Adopt it once `done` is called, even with an error.
     void commit(std::uint64_t room_id, Done done);
     void abort(std::uint64_t room_id, Done done);
+
+    // For a cluster. Removes the ledgers of a recovered or committed room that is not to run here.
+    void discard(std::string room, std::uint64_t room_id, Done done);
+    // Adds events to the feed, and entries of other feeds. `done` is called on any thread.
+    void tell(std::vector<RoomEvent> events, std::vector<Feed::Entry> copies, Done done);
 
 private:
     struct Request {
@@ -67,6 +74,7 @@ private:
     void note_slowness(Time now);
     void enqueue(Request request);
     bool serve_request(Time now);
+    void remove_ledgers(const std::string& room);
     void discard_staged(std::uint64_t room_id);
     RoomRecorder* find_recorder(std::uint64_t room_id);
 

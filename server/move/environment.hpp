@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 
+#include "recording/packing.hpp"
 #include "server/journal/writer.hpp"
 #include "server/move/messages.hpp"
 #include "server/move/stream.hpp"
@@ -35,6 +36,44 @@ protected:
     ~MoveEnvironment() = default;
 };
 
+// What runs on the port for moves. Call advance() after each other call and each `then` of the
+// environment. It returns when to come again, unless something else happens first.
+class StreamProtocol {
+public:
+    virtual void on_accepted(StreamId stream, Time now) = 0;
+    virtual void on_bytes(StreamId stream, Bytes bytes, Time now) = 0;
+    virtual void on_closed(StreamId stream, const std::string& reason, Time now) = 0;
+    virtual Time advance(Time now) = 0;
+
+protected:
+    ~StreamProtocol() = default;
+};
+
+void send_on(MoveEnvironment& environment, StreamId stream, MoveStream& link, const auto& message) {
+    link.send(pack(message));
+    environment.write(stream, link.take_output());
+}
+
+// The link's next message, once it has answered what it has to. Throws MoveStream::Fault.
+template <class Message>
+std::optional<Message> next_on(MoveEnvironment& environment, StreamId stream, MoveStream& link) {
+    std::optional<std::vector<std::uint8_t>> packed;
+    try {
+        packed = link.next();
+    } catch (const MoveStream::Fault&) {
+        environment.write(stream, link.take_output());
+        throw;
+    }
+    environment.write(stream, link.take_output());
+    if (!packed) return std::nullopt;
+
+    Message message;
+    Unpacker get{*packed};
+    get(message);
+    if (!get.ok()) throw MoveStream::Fault{"has sent a malformed message"};
+    return message;
+}
+
 // A room that has left this server, and whose name is redirected.
 struct Departure {
     MoveId move = 0;
@@ -56,9 +95,9 @@ struct MoveContext {
     Entropy entropy;
     std::map<std::string, Departure> departures = {};  // By room name.
 
-    void send(StreamId stream, MoveStream& link, const MoveMessage& message) const;
-    // The link's next message, once it has answered what it has to. Throws MoveStream::Fault.
-    std::optional<MoveMessage> next(StreamId stream, MoveStream& link) const;
+    void send(StreamId stream, MoveStream& link, const MoveMessage& message) const {
+        send_on(environment, stream, link, message);
+    }
 };
 
 }  // namespace tickline

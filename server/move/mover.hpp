@@ -6,9 +6,8 @@
 namespace tickline {
 
 // A server's part in moves, to it and from it. The names of the recovered staged rooms have been
-// reserved with their RoomServices. Call advance() after each other call and each `then` of the
-// environment.
-struct Mover {
+// reserved with their RoomServices.
+struct Mover final : StreamProtocol {
     Mover(MoveContext shared, const Recovered& recovered, Time now)
         : context(std::move(shared)),
           source(context, recovered.moved, now),
@@ -16,15 +15,16 @@ struct Mover {
     Mover(const Mover&) = delete;
     Mover& operator=(const Mover&) = delete;
 
-    void on_bytes(StreamId stream, Bytes bytes, Time now) {
+    void on_accepted(StreamId stream, Time now) override { target.on_accepted(stream, now); }
+    void on_bytes(StreamId stream, Bytes bytes, Time now) override {
         source.on_bytes(stream, bytes, now);
         target.on_bytes(stream, bytes, now);
     }
-    void on_closed(StreamId stream, const std::string& reason, Time now) {
+    void on_closed(StreamId stream, const std::string& reason, Time now) override {
         source.on_closed(stream, reason, now);
         target.on_closed(stream);
     }
-    Time advance(Time now) { return std::min(source.advance(now), target.advance(now)); }
+    Time advance(Time now) override { return std::min(source.advance(now), target.advance(now)); }
 
     MoveContext context;
     MoveSource source;

@@ -5,16 +5,14 @@
 #include <boost/asio/connect.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ip/v6_only.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
-#include <future>
 #include <thread>
 
 #include "base/plain_text.hpp"
 #include "net/host_port.hpp"
-#include "server/move/mover.hpp"
-#include "server/rooms/secrets.hpp"
 
 namespace tickline {
 
@@ -24,7 +22,7 @@ using boost::system::error_code;
 
 class MovePort::Sockets final : public MoveEnvironment {
 public:
-    explicit Sockets(const Address& address) {
+    Sockets(const Address& address, Options options) : options_(std::move(options)) {
         const tcp::endpoint endpoint{asio::ip::make_address(to_string(address.ip)), address.port};
         acceptor_.open(endpoint.protocol());
         acceptor_.set_option(tcp::acceptor::reuse_address{true});
@@ -34,16 +32,16 @@ public:
         address_ = {address.ip, acceptor_.local_endpoint().port()};
     }
 
-    void start(Options options, const Recovered& recovered) {
-        options_ = std::move(options);
-        Entropy entropy = Entropy::from_system();
-        const MoveWelcome self{draw<std::uint64_t>(entropy), options_.self.address,
-                               options_.self.web_url};
-        mover_ = std::make_unique<Mover>(
-            MoveContext{*this, options_.games, options_.credentials, self, entropy}, recovered,
-            now());
+    void listen_to(const Bell& bell, std::function<void(Time now)> work) {
+        bell_.assign(::fcntl(bell.native_handle(), F_DUPFD_CLOEXEC, 0));
+        on_bell_ = std::move(work);
+        await_bell();
+    }
+
+    void start(StreamProtocol& protocol) {
+        protocol_ = &protocol;
         accept();
-        advance();
+        post([](Time /*now*/) {});
         thread_ = std::thread([this] { run(); });
     }
 
@@ -52,10 +50,9 @@ public:
         if (thread_.joinable()) thread_.join();
     }
 
-    void move(const std::optional<std::string>& room, const std::string& target,
-              const MoveSource::Report& report) {
-        asio::post(*io_, [=, this] {
-            mover_->source.move(room, target, report, now());
+    void post(std::function<void(Time now)> work) {
+        asio::post(*io_, [this, work = std::move(work)] {
+            work(now());
             advance();
         });
     }
@@ -84,6 +81,8 @@ private:
                 io_->run();
             } catch (const std::exception& error) {
                 warn("moves: " + printable(error.what()));
+                timer_due_ = never;
+                post([](Time /*now*/) {});
             }
         }
     }
@@ -113,7 +112,7 @@ private:
 
     void write(StreamId id, std::vector<std::uint8_t> bytes) override {
         const auto found = streams_.find(id);
-        if (found == streams_.end()) return;
+        if (found == streams_.end() || bytes.empty()) return;
         const StreamPtr& stream = found->second;
         stream->waiting.insert(stream->waiting.end(), bytes.begin(), bytes.end());
         flush(stream);
@@ -158,11 +157,27 @@ private:
         };
     }
 
+    // A timer that is due sooner is left alone, since setting one costs a system call.
     void advance() {
-        timer_.expires_at(mover_->advance(now()));
+        const Time next = protocol_->advance(now());
+        if (next >= timer_due_) return;
+        timer_due_ = next;
+        timer_.expires_at(next);
         timer_.async_wait([this](error_code cancelled) {
-            if (!cancelled) advance();
+            if (cancelled) return;
+            timer_due_ = never;
+            advance();
         });
+    }
+
+    void await_bell() {
+        bell_.async_read_some(asio::buffer(&rings_, sizeof rings_),
+                              [this](error_code error, std::size_t /*count*/) {
+                                  if (error) return;
+                                  await_bell();
+                                  on_bell_(now());
+                                  advance();
+                              });
     }
 
     void accept() {
@@ -174,7 +189,7 @@ private:
             }
             const StreamPtr stream = add(std::move(socket));
             open(stream);
-            mover_->target.on_accepted(stream->id, now());
+            protocol_->on_accepted(stream->id, now());
             advance();
             accept();
         });
@@ -198,7 +213,7 @@ private:
         stream->socket.async_read_some(
             asio::buffer(stream->read), [this, stream](error_code error, std::size_t count) {
                 if (error || !streams_.contains(stream->id)) return end(*stream, error);
-                mover_->on_bytes(stream->id, Bytes{stream->read}.first(count), now());
+                protocol_->on_bytes(stream->id, Bytes{stream->read}.first(count), now());
                 advance();
                 read(stream);
             });
@@ -218,7 +233,7 @@ private:
     void end(const Stream& stream, error_code error) {
         if (!streams_.contains(stream.id)) return;
         close(stream.id);
-        mover_->on_closed(stream.id, error == asio::error::eof ? "it was closed" : error.message(),
+        protocol_->on_closed(stream.id, error == asio::error::eof ? "it was closed" : error.message(),
                           now());
         advance();
     }
@@ -228,17 +243,21 @@ private:
     tcp::resolver resolver_{*io_};
     asio::steady_timer timer_{*io_};
     asio::steady_timer accept_timer_{*io_};
+    Time timer_due_ = never;
+    asio::posix::stream_descriptor bell_{*io_};
+    std::uint64_t rings_ = 0;
+    std::function<void(Time now)> on_bell_;
     Address address_;
     Options options_;
-    std::unique_ptr<Mover> mover_;
+    StreamProtocol* protocol_ = nullptr;
     std::map<StreamId, StreamPtr> streams_;
     StreamId newest_stream_ = 0;
     std::thread thread_;
 };
 
-MovePort::MovePort(const Address& address) {
+MovePort::MovePort(const Address& address, Options options) {
     try {
-        environment_ = std::make_unique<Sockets>(address);
+        environment_ = std::make_unique<Sockets>(address, std::move(options));
     } catch (const boost::system::system_error& error) {
         throw std::runtime_error("cannot take moves on TCP " + to_string(address) + ": " +
                                  error.code().message());
@@ -249,8 +268,16 @@ MovePort::~MovePort() {
     stop();
 }
 
-void MovePort::start(Options options, const Recovered& recovered) {
-    environment_->start(std::move(options), recovered);
+MoveEnvironment& MovePort::environment() {
+    return *environment_;
+}
+
+void MovePort::listen_to(const Bell& bell, std::function<void(Time now)> work) {
+    environment_->listen_to(bell, std::move(work));
+}
+
+void MovePort::start(StreamProtocol& protocol) {
+    environment_->start(protocol);
 }
 
 void MovePort::stop() {
@@ -261,28 +288,8 @@ Address MovePort::address() const {
     return environment_->address();
 }
 
-Redirect MovePort::move(const std::optional<std::string>& room, const std::string& target) {
-    HostPort where;
-    try {
-        where =
-            parse_host_port(to_string(parse_host_port(target)));  // The port adds to its length.
-    } catch (const std::invalid_argument& error) {
-        throw std::runtime_error(error.what());
-    }
-    if (where.host.empty()) where.host = "127.0.0.1";
-
-    const auto promise = std::make_shared<std::promise<std::pair<std::string, Redirect>>>();
-    auto outcome = promise->get_future();
-    environment_->move(room, to_string(where),
-                       [promise](const std::string& error, const Redirect& there) {
-                           promise->set_value({error, there});
-                       });
-    if (outcome.wait_for(std::chrono::seconds{30}) != std::future_status::ready) {
-        throw std::runtime_error("This server's disk or room thread is stuck. The move goes on.");
-    }
-    auto [error, there] = outcome.get();
-    if (!error.empty()) throw std::runtime_error(error);
-    return there;
+void MovePort::post(std::function<void(Time now)> work) {
+    environment_->post(std::move(work));
 }
 
 }  // namespace tickline

@@ -11,7 +11,7 @@
 namespace tickline {
 
 MoveTarget::MoveTarget(MoveContext& context, const std::vector<StagedRoom>& staged, Time now)
-    : context_(context) {
+    : context_(context), callers_(context.environment, context.credentials, context.entropy, max_streams) {
     for (const StagedRoom& room : staged) {
         Arrival& arrival = arrivals_[room.image.spec.id];
         arrival.image = room.image;
@@ -20,45 +20,13 @@ MoveTarget::MoveTarget(MoveContext& context, const std::vector<StagedRoom>& stag
     }
 }
 
-void MoveTarget::on_accepted(StreamId stream, Time now) {
-    if (callers_.size() >= max_streams) {
-        const auto stranger = std::ranges::find_if(
-            callers_, [](const auto& caller) { return !caller.second.link.trusted(); });
-        if (stranger == callers_.end()) return context_.environment.close(stream);
-        hang_up(stranger->first);
-    }
-    MoveStream link{MoveStream::End::target, context_.credentials, context_.entropy};
-    callers_.emplace(stream, Caller{std::move(link), now + stranger_time});
-}
-
 void MoveTarget::on_bytes(StreamId stream, Bytes bytes, Time now) {
-    const auto found = callers_.find(stream);
-    if (found == callers_.end()) return;
-    Caller& caller = found->second;
-    caller.link.receive(bytes);
-    try {
-        while (const std::optional<MoveMessage> message = context_.next(stream, caller.link)) {
-            caller.deadline = now + idle_time;
-            handle(stream, *message);
-        }
-    } catch (const MoveStream::Fault& fault) {
-        hang_up(stream);
-        if (now < next_warning_) return;
-        next_warning_ = now + std::chrono::minutes{1};
-        context_.environment.warn(fmt::format("moves: a caller {}", fault.what()));
-    }
+    callers_.receive<MoveMessage>(stream, bytes, now,
+                                  [&](const MoveMessage& message) { handle(stream, message); });
 }
 
 Time MoveTarget::advance(Time now) {
-    Time next = never;
-    for (auto caller = callers_.begin(); caller != callers_.end();) {
-        const auto& [stream, state] = *caller++;
-        if (state.deadline <= now) {
-            hang_up(stream);
-        } else {
-            next = std::min(next, state.deadline);
-        }
-    }
+    Time next = callers_.advance(now);
     for (auto& [id, arrival] : arrivals_) {
         if (arrival.deadline <= now) {
             context_.environment.warn(
@@ -223,18 +191,8 @@ void MoveTarget::drop(Arrival& arrival, std::function<void()> then) {
         });
 }
 
-void MoveTarget::answer(StreamId stream, const MoveMessage& message) {
-    const auto caller = callers_.find(stream);
-    if (caller != callers_.end()) context_.send(stream, caller->second.link, message);
-}
-
 void MoveTarget::refuse(StreamId stream, MoveId move, const std::string& reason) {
     answer(stream, {MoveMessage::Kind::refusal, move, pack(reason)});
-}
-
-void MoveTarget::hang_up(StreamId stream) {
-    context_.environment.close(stream);
-    callers_.erase(stream);
 }
 
 }  // namespace tickline

@@ -31,6 +31,10 @@ struct RoomEvent {
         std::string subject = {};
         Team team = {};
         bool bot = false;
+
+        void fields(auto& visit) {
+            visit(result.slot, result.score, result.finished, player, join_id, subject, team, bot);
+        }
     };
 
     // The others are for the log alone.
@@ -54,6 +58,11 @@ struct RoomEvent {
     std::uint32_t round = 0;  // From 1. It survives recovery and moves, as the ids do.
     std::vector<Standing> standings = {};
     std::string verdict = {};
+
+    void fields(auto& visit) {
+        visit(kind, room, room_id, tick, detail, player, join_id, slot, subject, team, round,
+              standings, verdict);
+    }
 };
 
 // Called on the room's thread, perhaps inside a tick, so it must not wait.

@@ -257,11 +257,18 @@ void Room::refuse_unwelcomed(const CloseNotice& notice) {
     while (!unwelcomed_.empty()) dismiss(*unwelcomed_.back(), notice);
 }
 
-void Room::lose(Session& session) {
+void Room::disconnect_all(const CloseNotice& notice) {
+    for (auto* sessions : {&audience_, &unwelcomed_}) {
+        while (!sessions->empty()) lose(*sessions->back(), &notice);
+    }
+}
+
+void Room::lose(Session& session, const CloseNotice* notice) {
     Player* const player = session.player;
     if (player != nullptr) player->address_claim = std::move(session.address_claim);
     detach(session);
-    context_.sessions.forget(session);
+    notice != nullptr ? context_.sessions.close(session, *notice)
+                      : context_.sessions.forget(session);
     if (player == nullptr) return;
     if (!player->has_ticket) return release(*player, "timed_out");
     hold_seat(*player);

@@ -63,7 +63,8 @@ public:
     void detach(Session& session);  // Lets go of it, and leaves its link open.
     void dismiss(Session& session, const CloseNotice& notice);
     void dismiss(Player& player, const CloseNotice& notice);
-    void lose(Session& session);
+    void lose(Session& session, const CloseNotice* notice = nullptr);  // Its seat is held.
+    void disconnect_all(const CloseNotice& notice);
 
     void dismiss_if(const std::function<std::optional<CloseNotice>(std::string_view subject,
                                                                    const Ip&)>& judge);

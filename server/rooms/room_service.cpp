@@ -15,6 +15,7 @@ RoomService::RoomService(RoomServiceSettings settings, RoomDependencies services
       entropy_(services.entropy),
       refresh_levels_(std::move(services.refresh_levels)),
       on_running_(services.on_running),
+      locate_(std::move(services.locate)),
       schedule_(settings_.slices) {
     context_.journal = services.journal;
     context_.observer = services.observer;
@@ -87,7 +88,7 @@ Time RoomService::advance(Time now) {
         due_ = slice.rooms;  // A room that ends leaves its slice.
         for (Room* due : due_) {
             auto& room = static_cast<HostedRoom&>(*due);
-            if (makes_way(room)) continue;
+            if (stands_still(room, now) || makes_way(room)) continue;
             const bool awaits_first_player = room.players().empty() && !room.empty_since;
             if (!room.frozen && (awaits_first_player || !room.rest())) run_tick(room, now);
         }
@@ -170,7 +171,8 @@ void RoomService::end_all(RoomEnd end, const CloseNotice& notice, Time now) {
     while (!rooms_.empty()) {
         HostedRoom& room = *rooms_.begin()->second;
         // Who has come or gone has to reach the journal, and that takes a step.
-        if (end == RoomEnd::suspended && !room.frozen && !room.settled() && !run_tick(room, now)) {
+        const bool may_step = !room.frozen && !stands_still(room, now);
+        if (end == RoomEnd::suspended && may_step && !room.settled() && !run_tick(room, now)) {
             continue;
         }
         // Whether a frozen room has gone is for its journal to say.
@@ -186,12 +188,15 @@ RoomService::HostedRoom* RoomService::find(std::string_view name) const {
     return first == last ? nullptr : (exact != last ? exact : first)->second.get();
 }
 
-RoomService::HostedRoom& RoomService::open_room(const RoomImage& image, Claim claim, Time now) {
+RoomService::HostedRoom& RoomService::open_room(const RoomImage& image, Claim claim,
+                                                std::shared_ptr<Tenure> tenure, Time now) {
     const std::string key = name_key(image.spec.name);
     const Running running{on_running_, image.spec};
     auto made = std::make_unique<HostedRoom>(image, *occupancy_, std::move(claim), context_);
     HostedRoom& room = *rooms_.emplace(key, std::move(made))->second;
     room.name_hold = placement_->hold(image.spec.name);
+    if (tenure) room.set_term(tenure->term);
+    room.tenure = std::move(tenure);
     room.slice = &schedule_.add(room, now);
     if (image.seats.empty()) room.wait_for_players_until = now + settings_.wait_for_players;
     forwardings_.erase(key);

@@ -13,6 +13,8 @@
 
 namespace tickline {
 
+using Locate = std::function<void(const std::string& room, bool to_make)>;
+
 struct RoomDependencies {
     std::shared_ptr<const LevelSet> levels;
     Entropy entropy;
@@ -27,6 +29,9 @@ struct RoomDependencies {
     // Is told whose game this thread is about to run, and null afterwards, so that a crash or a
     // hang can be laid at the right room's door.
     void (*on_running)(const RoomSpec* room) = nullptr;
+    // In a cluster, a join for a room that is not here calls this and waits for
+    // RoomService::located. It must not wait itself.
+    Locate locate = {};
 };
 
 struct RoomOrder {
@@ -104,7 +109,7 @@ public:
 
     // Brings in a recovered or moved room, whatever the limits. Throws if its name is taken or its
     // world does not load.
-    void adopt(const RoomImage& image, Time now);
+    void adopt(const RoomImage& image, Time now, std::shared_ptr<Tenure> tenure = {});
 
     // The source's side of a move. freeze() stops the room and gives its image, or nothing if there
     // is no such room or it is frozen already. Joins wait until thaw() or hand_over().
@@ -117,6 +122,12 @@ public:
     // The target's side. Joins for a reserved name wait until adopt() or unreserve().
     std::optional<CloseNotice> reserve(const std::string& room, std::size_t players);
     void unreserve(std::string_view room, Time now);
+
+    // For a cluster. evict() ends a room that is another member's now.
+    void located(std::string_view room, bool to_make, const Whereabouts& whereabouts, Time now);
+    void set_standby(std::string_view room, std::optional<Redirect> standby);
+    void evict(std::string_view room, std::uint64_t id, const std::optional<Redirect>& holder,
+               Time now);
 
     // For tests: the room's world and players, or null.
     [[nodiscard]] const Room* room(std::string_view name) const;
@@ -135,6 +146,7 @@ private:
         // While it is locked and unused, so that one address cannot hold every room.
         std::optional<Claim> maker_claim;
         PasswordPace password_pace;
+        std::shared_ptr<Tenure> tenure;  // In a cluster.
         bool frozen = false;
 
         [[nodiscard]] bool is_spare() const { return !frozen && abandoned() && !spec().password; }
@@ -172,6 +184,7 @@ private:
     [[nodiscard]] std::optional<CloseNotice> check_token(JoinRequest& request) const;
     void process_join(Session& session, bool levels_are_fresh, Time now);
     void resume(Session& session, HostedRoom* room, Time now);
+    [[nodiscard]] bool would_make_room(const Session& session) const;
     void join_new_room(Session& session, bool levels_are_fresh, Time now);
     void join_room(Session& session, HostedRoom& room, Time now);
     [[nodiscard]] bool passes_lock(Session& session, HostedRoom& room, Time now);
@@ -202,9 +215,15 @@ private:
     [[nodiscard]] std::optional<CloseNotice> start_world(RoomImage& image);
     [[nodiscard]] static CloseNotice game_failure(const std::exception& error);
 
+    // room_service_cluster.cpp
+    [[nodiscard]] bool is_located_here(Session& session, Time now);
+    [[nodiscard]] static bool stands_still(HostedRoom& room, Time now);
+    void refuse_while_still(Session& session);
+
     // room_service.cpp
     [[nodiscard]] HostedRoom* find(std::string_view name) const;
-    HostedRoom& open_room(const RoomImage& image, Claim claim, Time now);
+    HostedRoom& open_room(const RoomImage& image, Claim claim, std::shared_ptr<Tenure> tenure,
+                          Time now);
     bool run_tick(HostedRoom& room, Time now);
     [[nodiscard]] bool is_kept_empty(HostedRoom& room, Time now) const;
     [[nodiscard]] std::optional<CloseNotice> reason_to_close(HostedRoom& room, bool round_ended,
@@ -214,11 +233,12 @@ private:
     void publish_counts();
 
     RoomServiceSettings settings_;
-    std::shared_ptr<Occupancy> occupancy_;  // Before all that holds a Claim on it.
+    std::shared_ptr<Occupancy> occupancy_;      // Before all that holds a Claim on it.
     std::shared_ptr<RoomPlacement> placement_;  // Likewise.
     Entropy entropy_;
     std::function<void()> refresh_levels_;
     void (*on_running_)(const RoomSpec*);
+    Locate locate_;
     std::shared_ptr<const Bans> bans_ = std::make_shared<Bans>();
     RoomContext context_;
     // By name_key(), as are the other names here. Only rooms that were stored under names which

@@ -22,10 +22,6 @@ std::string unmet_wishes(const JoinRequest& request, const Room& room) {
     return {};
 }
 
-CloseNotice moved_to(const Redirect& redirect) {
-    return {Reason::moved, "The room is now at " + redirect.address + ".", redirect};
-}
-
 }  // namespace
 
 void RoomService::on_open(Link& link, Bytes join, Time now) {
@@ -109,6 +105,10 @@ void RoomService::process_join(Session& session, bool levels_are_fresh, Time now
         return refuse(session, {Reason::denied, ban->reason});
     HostedRoom* room = find(request.room);
     if (room != nullptr && !is_reclaimed(*room)) room = nullptr;
+    if (room != nullptr && stands_still(*room, now)) return refuse_while_still(session);
+    if (room == nullptr && locate_ && !is_located_here(session, now)) return;
+    // What it has been told may not hold any more, should it have to wait for this room.
+    if (room != nullptr) session.whereabouts.reset();
     if (room != nullptr ? room->frozen : reserved_.contains(name_key(request.room))) {
         return wait(session, max_waiting_joins);
     }
@@ -139,10 +139,15 @@ void RoomService::resume(Session& session, HostedRoom* room, Time now) {
     context_.stats.resumes.add();
 }
 
+bool RoomService::would_make_room(const Session& session) const {
+    const JoinRequest& request = session.request;
+    return settings_.create_on_join && request.ticket.empty() && !request.spectator &&
+           !session.was_watching && request.intent != wire::Intent::existing;
+}
+
 void RoomService::join_new_room(Session& session, bool levels_are_fresh, Time now) {
     const JoinRequest& request = session.request;
-    if (!settings_.create_on_join || request.spectator || session.was_watching ||
-        request.intent == wire::Intent::existing) {
+    if (!would_make_room(session)) {
         return refuse(session,
                       fault_of("room", Reason::no_such_room, "There is no room of that name."));
     }
@@ -161,7 +166,8 @@ void RoomService::join_new_room(Session& session, bool levels_are_fresh, Time no
                           .level = request.level,
                           .password = request.password,
                           .settings = request.settings,
-                          .gather = request.gather && !is_default};
+                          .gather = request.gather && !is_default,
+                          .tenure = session.whereabouts ? session.whereabouts->tenure : nullptr};
     if (const auto refusal = create_room(order, now)) return refuse(session, *refusal);
     HostedRoom& room = *find(request.room);
     if (const auto refusal = ask_game(room, request)) {

@@ -73,7 +73,11 @@ std::optional<CloseNotice> RoomService::create_room(const RoomOrder& order, Time
     HostedRoom* kept = find(order.name);
     if (kept != nullptr && (!kept->empty_since || !kept->players().empty() || kept->frozen))
         kept = nullptr;
+    if (locate_) kept = nullptr;  // Its name's record is for that room alone.
     if (auto refusal = check_new_room(order.name, kept != nullptr)) return refusal;
+    if (locate_ && (!order.tenure || !order.tenure->is_unused(now))) {
+        return CloseNotice{Reason::server_full, "The cluster has not granted the room. Try again."};
+    }
     if (auto refusal = check_storage(now)) return refusal;
     const LevelSet& levels = *context_.levels;
     RoomImage image;
@@ -85,7 +89,7 @@ std::optional<CloseNotice> RoomService::create_room(const RoomOrder& order, Time
     }
     image.tick = settings_.first_tick;
     image.spec = {.name = tidy_name(order.name),
-                  .id = draw<std::uint64_t>(entropy_),
+                  .id = order.tenure ? order.tenure->room_id : draw<std::uint64_t>(entropy_),
                   .seed = draw<std::uint32_t>(entropy_),
                   .player_limit = order.player_limit != 0
                                       ? std::min(order.player_limit, settings_.player_limit)
@@ -102,8 +106,9 @@ std::optional<CloseNotice> RoomService::create_room(const RoomOrder& order, Time
     if (!claim) {
         return CloseNotice{Reason::server_full, "The server is full: it cannot hold another room."};
     }
+    if (order.tenure) order.tenure->used = true;
     try {
-        open_room(image, *std::move(claim), now)
+        open_room(image, *std::move(claim), order.tenure, now)
             .report(RoomEvent::Kind::room_opened, image.level_name);
     } catch (const std::exception& error) {
         context_.stats.failed_rooms.add();

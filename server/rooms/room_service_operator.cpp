@@ -81,20 +81,20 @@ void RoomService::set_bans(std::shared_ptr<const Bans> bans, Time now) {
     }
 }
 
-void RoomService::adopt(const RoomImage& image, Time now) {
+void RoomService::adopt(const RoomImage& image, Time now, std::shared_ptr<Tenure> tenure) {
     if (stopped_) throw std::runtime_error("the server is stopping");
     if (const Room* other = find(image.spec.name);
         other != nullptr && other->spec().name == image.spec.name) {
         throw std::runtime_error("the room's name is taken");
     }
-    open_room(image, Claim{occupancy_->rooms}, now)
+    open_room(image, Claim{occupancy_->rooms}, std::move(tenure), now)
         .report(RoomEvent::Kind::room_adopted, image.level_name);
     unreserve(image.spec.name, now);
 }
 
 std::optional<RoomImage> RoomService::freeze(std::string_view room, Time now) {
     HostedRoom* found = find(room);
-    if (found == nullptr || found->frozen) return std::nullopt;
+    if (found == nullptr || found->frozen || stands_still(*found, now)) return std::nullopt;
     // One step ahead of its time takes in whoever is joining or leaving.
     if (!found->settled() && !run_tick(*found, now)) return std::nullopt;
     found->frozen = true;

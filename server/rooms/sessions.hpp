@@ -11,6 +11,7 @@
 #include "server/rooms/placement.hpp"
 #include "server/rooms/view_sync.hpp"
 #include "server/rooms/welcome.hpp"
+#include "server/rooms/whereabouts.hpp"
 #include "sim/visibility.hpp"
 
 namespace tickline {
@@ -45,9 +46,11 @@ struct Session {
     Claim address_claim;
     Claim spectator_claim;
     RoomPlacement::Hold room_name;  // Once it has had to wait: its room may not be there yet.
-    std::optional<Time> next_password_try;  // While it waits for that.
-    bool has_place = false;                 // That of a player who has been sent away for it.
-    bool was_watching = false;              // It asks for a seat, and watches on if it gets none.
+    std::optional<Time> next_password_try;           // While it waits for that.
+    std::shared_ptr<const Whereabouts> whereabouts;  // Of its room, as a cluster has answered.
+    bool locating = false;                           // It waits for that.
+    bool has_place = false;     // That of a player who has been sent away for it.
+    bool was_watching = false;  // It asks for a seat, and watches on if it gets none.
 
     void prefetch() const {
         const auto hot =

@@ -45,6 +45,10 @@ inline CloseNotice fault_of(std::string_view field, wire::CloseReason reason, st
     return {reason, std::move(text), {}, field};
 }
 
+inline CloseNotice moved_to(const Redirect& redirect) {
+    return {wire::CloseReason::moved, "The room is now at " + redirect.address + ".", redirect};
+}
+
 inline CloseNotice server_is_full() {
     return {wire::CloseReason::server_full, "The server is full."};
 }

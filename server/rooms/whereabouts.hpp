@@ -14,6 +14,9 @@ namespace tickline {
 struct Tenure {
     Tenure(std::uint64_t id, std::uint64_t number) : room_id(id), term(number) {}
 
+    [[nodiscard]] bool holds(Time now) const { return now < until.load(); }
+    [[nodiscard]] bool is_unused(Time now) const { return !used && holds(now); }
+
     const std::uint64_t room_id;
     const std::uint64_t term;
     std::atomic<Time> until{Time::min()};  // Past it the room stands still.

@@ -24,6 +24,8 @@ public:
     virtual std::vector<Option> options() = 0;
     // Checks its settings, before anything is touched.
     virtual void configure(Configuration& /*config*/) {}
+    // The data folder is open, and the server is about to be made.
+    virtual void prepare(Configuration& /*config*/, JournalStore& /*store*/) {}
     // Binds ports. No room has been recovered yet and no thread runs.
     virtual void bind(const Serving& serving) = 0;
     // The rooms run.

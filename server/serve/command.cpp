@@ -95,6 +95,7 @@ RoomEnd run_rooms(Configuration& config, const Attachments& attachments, Journal
     config.server.key = load_or_create_key(data_dir / "server.key");
     config.server.on_running = suspect_room;
     if (store.records()) config.server.journal = &store.journal();
+    for (const auto& attachment : attachments) attachment->prepare(config, store);
     Restarter restarter;
     const HangWatch hang_watch{[&](const RoomSpec& room) { restarter.after_hang_of(room); }};
 
@@ -121,7 +122,7 @@ RoomEnd run_rooms(Configuration& config, const Attachments& attachments, Journal
 
     // Every port is bound by now, so a start that is going to fail has not touched the rooms.
     const Recovered recovered = store.start(config.server.games);
-    restore(server, recovered);
+    if (!config.clustered) restore(server, recovered);  // A member asks etcd first.
     server.start();
     if (teardown.http) {
         teardown.http->start(

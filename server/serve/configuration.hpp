@@ -20,6 +20,9 @@ struct Configuration {
     std::optional<Address> http;
     std::string admin_token;
     std::string needs_moves;  // The flag, if any, that works only with moves.
+    bool clustered = false;
+    std::optional<HostPort>
+        member_address;  // Where other members reach this one. Port 0 is its own.
 };
 
 }  // namespace tickline

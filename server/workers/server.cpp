@@ -36,7 +36,8 @@ Server::Server(const ServerOptions& options)
                                   .occupancy = occupancy_,
                                   .placement = placement_,
                                   .refresh_levels = [this] { background_.request_levels(); },
-                                  .on_running = options.on_running};
+                                  .on_running = options.on_running,
+                                  .locate = options.locate};
         services_.push_back(std::make_unique<LoadMeter>(options.service, std::move(services),
                                                         options.max_load,
                                                         placement_->load_of(thread), art));

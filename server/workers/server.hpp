@@ -22,7 +22,8 @@ struct ServerOptions {
     std::string default_level = {};
     std::filesystem::path art_folder = {};  // Holds a manifest. Empty offers no art.
     Journal* journal = nullptr;             // Outlives the server. Without it nothing is recorded.
-    void (*on_running)(const RoomSpec*) = nullptr;  // See RoomDependencies.
+    void (*on_running)(const RoomSpec*) = nullptr;  // For both, see RoomDependencies.
+    Locate locate = {};
 };
 
 // RoomServices on their threads behind one UDP port. The HTTP API, the web listener and moves

@@ -143,7 +143,7 @@ DriftServer::DriftServer(FakeDisk& its_disk, Retention retention, const Games& g
     : disk(its_disk), store(its_disk, games, retention) {}
 
 DriftRoom& DriftServer::open(const RoomImage& image) {
-    return rooms.emplace_back(store.writer.journal(), image);
+    return rooms.emplace_back(store.writer.intake(), image);
 }
 
 DriftRoom& DriftServer::open(const std::string& name, Slot players) {

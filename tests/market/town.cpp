@@ -106,7 +106,7 @@ void Town::start(Site& site, const Games& games) {
     site.disk.restart();
     site.games = &games;
     site.store = std::make_unique<SimulatedStore>(site.disk, games);
-    site.server->start(&site.store->writer.journal());
+    site.server->start(&site.store->writer.intake());
     site.server->host().set_levels(levels_of(games), now);
     for (const RoomImage& image : site.store->recovered.rooms)
         site.server->host().adopt(image, now);

@@ -85,13 +85,13 @@ TEST_CASE("a failed sync counts as trouble, and the next one is not taken on tru
     server.run(second);
     disk.syncs_fail = true;
     server.run(6 * second);
-    CHECK(server.store.writer.journal().failing(server.now));
+    CHECK(server.store.writer.intake().failing(server.now));
     room.join(1, "late");
     server.run(second);
     CHECK(events_of(server).size() == 1);
     disk.syncs_fail = false;
     server.run(2 * second);
-    CHECK_FALSE(server.store.writer.journal().failing(server.now));
+    CHECK_FALSE(server.store.writer.intake().failing(server.now));
     REQUIRE(events_of(server).size() == 2);
     disk.cut_power();
     CHECK(DriftServer{disk}.store.recovered.rooms.at(0).seats.size() == 2);

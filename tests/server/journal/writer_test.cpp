@@ -45,10 +45,10 @@ TEST_CASE("a full disk is counted and logged once, and the recording resumes aft
     disk.capacity = disk.used() + GENERATE(0U, 10U, 100U, 500U);
     server.run(10 * second);
     CHECK(server.store.writer.lag(server.now) > 5s);
-    CHECK(server.store.writer.journal().failing(server.now));
+    CHECK(server.store.writer.intake().failing(server.now));
     disk.capacity = FakeDisk::unlimited;
     server.run(3 * second);
-    CHECK_FALSE(server.store.writer.journal().failing(server.now));
+    CHECK_FALSE(server.store.writer.intake().failing(server.now));
     server.stop(RoomEnd::suspended);
 
     const JournalStats& stats = server.store.stats;
@@ -128,7 +128,7 @@ TEST_CASE("rooms that come and go on a hung disk take bounded memory") {
     DriftServer server{disk};
     const RoomImage image = new_room("brief", 1);
     for (std::size_t i = 0; i < max_waiting_ended_rooms + 50; ++i) {
-        DriftRoom{server.store.writer.journal(), image}.end(RoomEnd::closed);
+        DriftRoom{server.store.writer.intake(), image}.end(RoomEnd::closed);
     }
     server.open("lasting", 2);
     server.run(second);

@@ -17,7 +17,7 @@ public:
         : store_(disk_, simulation::games()),
           host_({}, {.levels = std::make_shared<LevelSet>(simulation::bundled_levels()),
                      .entropy = entropy_.fork(),
-                     .journal = &store_.writer.journal()}),
+                     .journal = &store_.writer.intake()}),
           acceptor_({.key = KeyPair::generate(entropy_)}, entropy_.fork(), host_, *this),
           level_(level) {}
 

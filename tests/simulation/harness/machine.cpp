@@ -197,12 +197,12 @@ void Machine::in_journal(JournalStep step, Then then) {
 }
 
 std::unique_ptr<RoomJournal> Machine::open(const RoomImage& image) {
-    return fleet_.custody.open(server.name(), image, store_->writer.journal().open(image),
+    return fleet_.custody.open(server.name(), image, store_->writer.intake().open(image),
                                match_.oracle().open(image));
 }
 
 bool Machine::failing(Time now) const {
-    return store_->writer.journal().failing(now);
+    return store_->writer.intake().failing(now);
 }
 
 void Machine::later(Time time, std::function<void()> step) {

@@ -92,7 +92,7 @@ HideoutRoom::HideoutRoom(FakeDisk& disk) : server_(disk, {}, hideout_games()) {
     world_ = room_.level->start(0);
     if (!world_->load(room_.world)) throw std::runtime_error("the world does not load");
     for (const Seat& seat : room_.seats) inputs_.push_back({.slot = seat.slot});
-    journal_ = server_.store.writer.journal().open(room_);
+    journal_ = server_.store.writer.intake().open(room_);
 }
 
 void HideoutRoom::join(const Joiner& joiner) {
