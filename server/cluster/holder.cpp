@@ -232,7 +232,8 @@ void Holder::publish_stats(Time now) {
 bool Holder::at_rest() const {
     return std::ranges::all_of(rooms_, [](const auto& entry) {
         const Held& room = *entry.second;
-        if (room.phase == Held::Phase::gone || room.phase == Held::Phase::arriving) return true;
+        if (room.phase == Held::Phase::gone) return !room.rewriting;
+        if (room.phase == Held::Phase::arriving) return true;
         return room.phase == Held::Phase::suspended && room.relay && room.relay->finished() &&
                (room.record.standby.empty() || room.confirmed == room.relay->newest());
     });

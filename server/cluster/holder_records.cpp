@@ -106,6 +106,7 @@ void Holder::strike_off(const HeldPtr& room) {
     room->tenure->until = Time::min();
     membership_.rewrite({room->record.name, room->record, std::nullopt},
                         [this, room](const std::optional<RoomRecord>& /*there*/, Time /*now*/) {
+                            room->rewriting = false;
                             const RoomRecord& old = room->record;
                             peers_.send(old.standby,
                                         {PeerMessage::Kind::release, old.serial, pack(old.id)});
