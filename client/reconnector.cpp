@@ -54,6 +54,21 @@ wire::JoinT join_for(const ClientOptions& options) {
     return join;
 }
 
+// False unless the field has just that size.
+bool copy_field(const flatbuffers::Vector<std::uint8_t>* field, std::span<std::uint8_t> out) {
+    if (field == nullptr || field->size() != out.size()) return false;
+    std::copy_n(field->data(), out.size(), out.begin());
+    return true;
+}
+
+std::optional<Pass> pass_in(const wire::Redirect& redirect) {
+    Pass pass;
+    const bool whole = copy_field(redirect.key(), pass.server_key) &&
+                       copy_field(redirect.pass(), pass.bytes) &&
+                       copy_field(redirect.pass_secret(), pass.secret);
+    return whole ? std::optional{pass} : std::nullopt;
+}
+
 std::string cannot_join(const std::string& server, const std::string& why) {
     return printable("Cannot join " + server + ": " + why + ".");
 }
@@ -133,7 +148,9 @@ void Reconnector::dial(Time now) {
         network_.send(datagram, now_);
     };
     network_.search(now);
-    const ConnectorOptions options{.pin = destinations_.current().pin, .counters = counters_};
+    const ConnectorOptions options{.pin = destinations_.current().pin,
+                                   .counters = counters_,
+                                   .pass = std::exchange(pass_, std::nullopt)};
     attempt_began_ = now;
     attempt_ = std::make_unique<Connector>(options, entropy_.fork(), send, now);
     attempt_->send_reliable(join, now);
@@ -293,11 +310,10 @@ void Reconnector::on_close(const wire::Close& close, Time now) {
 
 std::optional<Destination> Reconnector::destination_of(const wire::Redirect* redirect) const {
     PublicKey key{};
-    if (redirect == nullptr || view_of(redirect->address()).empty() || redirect->key() == nullptr ||
-        redirect->key()->size() != key.size()) {
+    if (redirect == nullptr || view_of(redirect->address()).empty() ||
+        !copy_field(redirect->key(), key)) {
         return std::nullopt;
     }
-    std::copy_n(redirect->key()->data(), key.size(), key.begin());
     return Destination{.server = redirect_target(printable(view_of(redirect->address())), server(),
                                                  network_.routes().by_loopback),
                        .pin = fingerprint_of(key),
@@ -312,6 +328,7 @@ void Reconnector::follow(const wire::Redirect* redirect, Time now) {
         return end("The servers keep sending this client on to each other.", now);
     }
     redirected_ = true;
+    pass_ = pass_in(*redirect);
     // A first join cannot know yet whether it has met a cluster.
     destinations_.follow(*std::move(holder), in_cluster_ || !welcomed_);
     seek("The room is moving to " + server() + ".", now);

@@ -86,8 +86,9 @@ private:
     bool redirected_ = false;
     bool answered_ = false;  // Until a server has shown that it exists, a first join does not wait.
     bool in_cluster_ = false;
-    std::uint64_t term_ = 0;  // The newest that has come with this seat.
-    Duration round_trip_{};   // Of the last handshake.
+    std::uint64_t term_ = 0;    // The newest that has come with this seat.
+    Duration round_trip_{};     // Of the last handshake.
+    std::optional<Pass> pass_;  // For the next attempt.
     std::optional<Time> last_heard_;
     Time attempt_began_;
     Time next_dial_ = never;

@@ -41,6 +41,9 @@ public:
             outlet_.stats.bytes_received.add(datagram.bytes.size());
             if (!datagram.bytes.empty() && (datagram.bytes[0] & sealed_bit) != 0) {
                 receive_sealed(datagram);
+            } else if (channel::Gate::shows_pass(datagram.bytes)) {
+                const auto id = table_.next_id();
+                admit(gate_.admit_by_pass(datagram, id), id);
             } else {
                 gate_.receive(datagram);
             }
@@ -58,7 +61,10 @@ public:
     void advance(Time now) {
         outlet_.now = now;
         gate_.forget_expired();
-        while (gate_.take_turn()) admit();
+        while (gate_.take_turn()) {
+            const auto id = table_.next_id();
+            admit(gate_.admit_next(id), id);
+        }
         if (now >= outlet_.busy_deadline) serve_busy();
         if (now >= next_sweep_) sweep();
     }
@@ -127,9 +133,8 @@ private:
         }
     }
 
-    void admit() {
-        const auto id = table_.next_id();
-        const auto admitted = gate_.admit_next(id);
+    void admit(const std::optional<channel::Gate::Admitted>& admitted,
+               std::optional<ConnectionId> id) {
         if (!id || !admitted) return;
         Connection& connection = insert(std::make_unique<Connection>(
             outlet_, admitted->route, admitted->keys, *id, options_.counters));

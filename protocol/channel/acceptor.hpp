@@ -34,6 +34,7 @@ struct AcceptorOptions {
     HandshakeLimits limits{};
     bool offer_aes = true;  // Where the processor has it.
     CounterStart counters{};
+    PassSettings passes{};
 
     // For several acceptors behind one port. `hand_over` must get its argument to adopt() of the
     // worker that `worker_for` named. The join is aligned but not verified.

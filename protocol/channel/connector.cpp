@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "protocol/channel/endpoint.hpp"
+#include "protocol/channel/pass.hpp"
 
 namespace tickline {
 
@@ -14,12 +16,16 @@ public:
     Core(const ConnectorOptions& options, Entropy entropy, Send send, Time now)
         : options_(options),
           send_(std::move(send)),
-          ephemeral_(KeyPair::generate(entropy)),
-          hello_{.ephemeral = ephemeral_.public_key,
-                 .ciphers = channel::cipher_offer(options.offer_aes)},
+          entropy_(entropy),
           began_(now),
-          asked_(now),
           early_(channel::to_server_limits, options.counters.fragment) {
+        if (options.pass) {
+            channel::PassHello& hello = pass_hello_.emplace();
+            entropy_.fill(hello.nonce);
+            hello.ciphers = channel::cipher_offer(options.offer_aes);
+            hello.pass = std::bit_cast<channel::PassFields>(options.pass->bytes);
+            hello.proof = channel::proof_of(options.pass->secret, hello);
+        }
         send_hello(now);
     }
 
@@ -132,19 +138,44 @@ private:
     using Endpoint = channel::Endpoint;
 
     static constexpr Duration hello_interval = std::chrono::milliseconds{100};
+    // A server of an earlier release does not even refuse a pass.
+    static constexpr Duration pass_patience = 3 * hello_interval;
 
     // The reply of this type to our own hello, if that is what the datagram is.
     template <class Reply>
-    [[nodiscard]] std::optional<Reply> read_reply(Bytes datagram) const {
+    [[nodiscard]] static std::optional<Reply> read_reply(Bytes datagram, Bytes echoed) {
         const auto reply = channel::read_as<Reply>(datagram);
         const bool ours = reply && datagram.size() == sizeof(Reply) &&
-                          reply->type == Reply{}.type &&
-                          reply->echo == channel::echo_of(hello_.ephemeral);
+                          reply->type == Reply{}.type && reply->echo == channel::echo_of(echoed);
         return ours ? reply : std::nullopt;
     }
 
+    bool receive_pass_reply(const channel::PassHello& hello, const Pass& pass, Bytes datagram,
+                            Time now) {
+        if (read_reply<channel::PassRefusal>(datagram, hello.nonce)) {
+            pass_hello_.reset();
+            send_hello(now);
+            return true;
+        }
+        const auto answer = read_reply<channel::PassAnswer>(datagram, hello.nonce);
+        if (!answer) return false;
+        if (!channel::same_proof(answer->proof, channel::proof_of(pass.secret, hello, *answer))) {
+            stats_.count(Drop::forged);
+            return false;
+        }
+        server_ciphers_ = answer->ciphers;
+        asked_ = began_;
+        open(pass.server_key, channel::keys_of(pass.secret, hello, *answer),
+             std::bit_cast<channel::ConnectionId>(answer->id), now);
+        return true;
+    }
+
     bool receive_clear(Bytes datagram, Time now) {
-        if (const auto reply = read_reply<channel::CookieReply>(datagram)) {
+        if (pass_hello_ && options_.pass &&
+            receive_pass_reply(*pass_hello_, *options_.pass, datagram, now))
+            return true;
+        if (!agreeing_) return false;
+        if (const auto reply = read_reply<channel::CookieReply>(datagram, hello_.ephemeral)) {
             server_ciphers_ = reply->ciphers;
             if (std::exchange(hello_.cookie, reply->cookie) != reply->cookie) {
                 time_exchange(now);
@@ -152,12 +183,12 @@ private:
             }
             return true;
         }
-        if (const auto reply = read_reply<channel::VersionsReply>(datagram)) {
+        if (const auto reply = read_reply<channel::VersionsReply>(datagram, hello_.ephemeral)) {
             versions_ = *reply;
             end(Ending::wrong_version);
             return true;
         }
-        const auto answer = read_reply<channel::Answer>(datagram);
+        const auto answer = read_reply<channel::Answer>(datagram, hello_.ephemeral);
         return answer && server_ciphers_ && finish_handshake(*answer, *server_ciphers_, now);
     }
 
@@ -173,20 +204,24 @@ private:
             stats_.count(Drop::forged);
             return false;
         }
+        open(outcome->server_key, outcome->keys, *id, now);
+        return true;
+    }
+
+    void open(const PublicKey& server_key, const channel::SessionKeys& keys,
+              channel::ConnectionId id, Time now) {
         sodium_memzero(ephemeral_.secret_key.data(), ephemeral_.secret_key.size());
-        server_key_ = outcome->server_key;
-        if (options_.pin && *options_.pin != fingerprint_of(outcome->server_key)) {
-            end(Ending::wrong_key);
-            return true;
-        }
+        if (options_.pass) sodium_memzero(options_.pass->secret.data(), sizeof(PassSecret));
+        server_key_ = server_key;
+        if (options_.pin && *options_.pin != fingerprint_of(server_key))
+            return end(Ending::wrong_key);
         time_exchange(now);
         state_ = State::connected;
         stats_.handshakes.add();
         Endpoint& endpoint =
-            endpoint_.emplace(channel::Side::client, outcome->keys, *id, options_.counters, now);
+            endpoint_.emplace(channel::Side::client, keys, id, options_.counters, now);
         std::swap(endpoint.outbox(), early_);
         transmit(endpoint, now);
-        return true;
     }
 
     bool receive_sealed(Endpoint& endpoint, Bytes datagram, Time now) {
@@ -242,6 +277,14 @@ private:
 
     void send_hello(Time now) {
         hello_due_ = now + hello_interval;
+        if (pass_hello_ && !server_ciphers_) send(channel::bytes_of(*pass_hello_));
+        if (pass_hello_ && now < began_ + pass_patience) return;
+        if (!std::exchange(agreeing_, true)) {
+            ephemeral_ = KeyPair::generate(entropy_);
+            hello_ = {.ephemeral = ephemeral_.public_key,
+                      .ciphers = channel::cipher_offer(options_.offer_aes)};
+            asked_ = now;
+        }
         send(channel::bytes_of(hello_));
     }
 
@@ -262,6 +305,9 @@ private:
     Ending ending_ = Ending::none;
     ChannelStats stats_;
 
+    Entropy entropy_;
+    std::optional<channel::PassHello> pass_hello_;  // Until it is refused.
+    bool agreeing_ = false;                         // The whole handshake has begun.
     KeyPair ephemeral_;
     channel::Hello hello_;
     channel::VersionsReply versions_;

@@ -24,6 +24,7 @@ struct ConnectorOptions {
     std::optional<Fingerprint> pin{};  // To insist on a key, pin fingerprint_of(key).
     bool offer_aes = true;             // Where the processor has it.
     CounterStart counters{};
+    std::optional<Pass> pass{};  // If the server refuses it, the whole handshake follows.
 };
 
 class Connector {

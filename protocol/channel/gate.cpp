@@ -14,15 +14,13 @@ constexpr std::int64_t agreement_burst = 8;  // The most that one advance() can 
 constexpr std::int64_t source_burst_seconds = 4;
 constexpr std::size_t source_buckets = 4096;
 constexpr std::size_t modest_backlog = 4;
+constexpr std::uint32_t new_issuers_per_second = 200;
+constexpr std::uint32_t passes_per_agreement = 4;  // In a source's budget.
 
 auto draw_cookie_key(Entropy& entropy) {
     std::array<std::uint8_t, crypto_shorthash_siphashx24_KEYBYTES> key{};
     entropy.fill(key);
     return key;
-}
-
-bool same_cookie(const Cookie& a, const Cookie& b) {
-    return crypto_verify_16(a.data(), b.data()) == 0;
 }
 
 }  // namespace
@@ -65,7 +63,9 @@ Gate::Gate(const AcceptorOptions& options, Entropy entropy, Outlet& outlet)
       outlet_(outlet),
       cookie_key_(draw_cookie_key(entropy_)),
       replies_by_source_(entropy_),
-      agreements_by_source_(replies_by_source_) {}
+      agreements_by_source_(replies_by_source_),
+      passes_by_source_(replies_by_source_),
+      passes_(options.passes, options.key) {}
 
 void Gate::receive(const Datagram& datagram) {
     const auto start = read_as<HelloStart>(datagram.bytes);
@@ -86,8 +86,8 @@ void Gate::receive(const Datagram& datagram) {
     const std::int64_t period = outlet_.now.time_since_epoch() / cookie_period;
     const Cookie cookie = cookie_for(*hello, from, period);
     if (hello->cookie != Cookie{}) {
-        if (same_cookie(hello->cookie, cookie) ||
-            same_cookie(hello->cookie, cookie_for(*hello, from, period - 1))) {
+        if (same_proof(hello->cookie, cookie) ||
+            same_proof(hello->cookie, cookie_for(*hello, from, period - 1))) {
             return receive_proven(*hello, datagram.route);
         }
         outlet_.stats.count(Drop::bad_cookie);
@@ -153,6 +153,56 @@ std::optional<Gate::Admitted> Gate::admit_next(std::optional<ConnectionId> id) {
     outlet_.send(bytes_of(answer), handshake.route);
     outlet_.stats.handshakes.add();
     return Admitted{handshake.route, response->keys};
+}
+
+bool Gate::shows_pass(Bytes datagram) {
+    const auto start =
+        datagram.size() == sizeof(PassHello) ? read_as<HelloStart>(datagram) : std::nullopt;
+    return start && start->type == Clear::pass_hello && start->magic == protocol_magic &&
+           start->version == protocol_version;
+}
+
+// The address is not proven yet. The join proves it, since its keys depend on the answer.
+std::optional<Gate::Admitted> Gate::admit_by_pass(const Datagram& datagram,
+                                                  std::optional<ConnectionId> id) {
+    if (shut_ || !id) {
+        outlet_.stats.count(Drop::not_accepting);
+        return std::nullopt;
+    }
+    const PassHello hello = read_as<PassHello>(datagram.bytes).value_or(PassHello{});
+    const Route& route = datagram.route;
+    const Echo echo = echo_of(hello.nonce);
+    const PassChecker::Spent* spent = passes_.find_spent(hello);
+    if (spent != nullptr && spent->by == route.remote && spent->answer.echo == echo) {
+        reply(bytes_of(spent->answer), route);
+        return std::nullopt;
+    }
+    const auto secret = spent == nullptr ? check_pass(hello, route.remote.ip) : std::nullopt;
+    if (!secret) {
+        outlet_.stats.count(Drop::bad_pass);
+        reply(bytes_of(PassRefusal{.echo = echo}), route);
+        return std::nullopt;
+    }
+
+    PassAnswer answer{
+        .echo = echo, .ciphers = ciphers_, .id = std::bit_cast<decltype(PassAnswer::id)>(*id)};
+    entropy_.fill(answer.nonce);
+    answer.proof = proof_of(*secret, hello, answer);
+    passes_.spend(hello, {route.remote, answer}, outlet_.now);
+    outlet_.send(bytes_of(answer), route);
+    outlet_.stats.passes.add();
+    return Admitted{route, keys_of(*secret, hello, answer)};
+}
+
+std::optional<PassSecret> Gate::check_pass(const PassHello& hello, const Ip& ip) {
+    const Time now = outlet_.now;
+    const bool affordable =
+        passes_.can_spend(now) && (passes_.knows_issuer(hello) ||
+                                   new_issuers_.take(now, new_issuers_per_second, agreement_burst));
+    const auto secret = affordable ? passes_.secret_of(hello) : std::nullopt;
+    if (!secret || (limits_.exempt_loopback && ip.is_loopback())) return secret;
+    const std::uint32_t rate = passes_per_agreement * limits_.per_source_per_second;
+    return passes_by_source_.take(ip, now, rate) ? secret : std::nullopt;
 }
 
 void Gate::forget_expired() {

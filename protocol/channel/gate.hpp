@@ -11,6 +11,7 @@
 #include "protocol/channel/acceptor.hpp"
 #include "protocol/channel/layout.hpp"
 #include "protocol/channel/outlet.hpp"
+#include "protocol/channel/pass.hpp"
 
 namespace tickline::channel {
 
@@ -53,6 +54,9 @@ public:
     [[nodiscard]] bool take_turn();
     // Agrees on keys with the hello whose turn it is, and answers it.
     std::optional<Admitted> admit_next(std::optional<ConnectionId> id);
+    // A pass needs no cookie and no turn.
+    static bool shows_pass(Bytes datagram);
+    std::optional<Admitted> admit_by_pass(const Datagram& datagram, std::optional<ConnectionId> id);
     void forget_expired();
     void shut();
 
@@ -72,6 +76,7 @@ private:
     using Handshakes = std::map<std::pair<Address, PublicKey>, Handshake>;
 
     void receive_proven(const Hello& hello, const Route& route);
+    std::optional<PassSecret> check_pass(const PassHello& hello, const Ip& ip);
     void reply(Bytes bytes, const Route& route);
     [[nodiscard]] Cookie cookie_for(const Hello& hello, Address from, std::int64_t period) const;
     [[nodiscard]] bool has_place_for(const Ip& source) const;
@@ -90,6 +95,9 @@ private:
     SourceBudgets replies_by_source_;
     Budget agreements_;
     SourceBudgets agreements_by_source_;
+    Budget new_issuers_;
+    SourceBudgets passes_by_source_;
+    PassChecker passes_;
 
     Handshakes handshakes_;
     // By round. A source has one place in each, so a newcomer waits once for each other source.

@@ -37,6 +37,15 @@ struct KeyPair {
     static KeyPair generate(Entropy& entropy);
 };
 
+using PassSecret = std::array<std::uint8_t, 32>;
+
+// Stands in for one key agreement with the server that a redirect names.
+struct Pass {
+    PublicKey server_key{};
+    std::array<std::uint8_t, 56> bytes{};  // Shown in the clear.
+    PassSecret secret{};
+};
+
 // The first half of the SHA-256 of a public key.
 struct Fingerprint {
     std::array<std::uint8_t, 16> bytes{};

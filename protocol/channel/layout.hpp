@@ -39,13 +39,21 @@ struct ConnectionId {
     bool operator==(const ConnectionId&) const = default;
 };
 
-enum class Clear : std::uint8_t { hello = 1, versions = 2, cookie = 3, answer = 4 };
+enum class Clear : std::uint8_t {
+    hello = 1,
+    versions = 2,
+    cookie = 3,
+    answer = 4,
+    pass_hello = 5,
+    pass_answer = 6,
+    pass_refusal = 7,
+};
 
 using Magic = std::array<std::uint8_t, 4>;
 inline constexpr Magic protocol_magic{'T', 'K', 'L', 'N'};
 
 using Cookie = std::array<std::uint8_t, 16>;
-// The start of the client's ephemeral key. Only one who saw a hello can reply to it.
+// The start of the client's ephemeral key or nonce. Only one who saw a hello can reply to it.
 using Echo = std::array<std::uint8_t, 8>;
 
 // A hello of any version starts like this, and VersionsReply never changes.
@@ -85,7 +93,42 @@ struct Answer {
     std::array<std::uint8_t, noise_response_bytes + sizeof(ConnectionId)> noise{};
 };
 
-static_assert(sizeof(VersionsReply) <= sizeof(HelloStart) && sizeof(CookieReply) <= sizeof(Hello),
+using Nonce = std::array<std::uint8_t, 16>;
+using Proof = std::array<std::uint8_t, 16>;
+
+// Only servers look inside.
+struct PassFields {
+    PublicKey issuer{};
+    Nonce serial{};
+    std::array<std::uint8_t, 8> issued{};  // In Unix seconds.
+};
+
+struct PassHello {
+    Clear type = Clear::pass_hello;
+    Magic magic = protocol_magic;
+    std::uint8_t version = protocol_version;
+    Nonce nonce{};
+    std::uint8_t ciphers = 0;
+    PassFields pass{};
+    Proof proof{};
+};
+
+struct PassAnswer {
+    Clear type = Clear::pass_answer;
+    Echo echo{};
+    Nonce nonce{};
+    std::uint8_t ciphers = 0;
+    std::array<std::uint8_t, sizeof(ConnectionId)> id{};
+    Proof proof{};
+};
+
+struct PassRefusal {
+    Clear type = Clear::pass_refusal;
+    Echo echo{};
+};
+
+static_assert(sizeof(VersionsReply) <= sizeof(HelloStart) && sizeof(CookieReply) <= sizeof(Hello) &&
+                  sizeof(PassAnswer) <= sizeof(PassHello),
               "an address that is not proven gets no more than it sent");
 
 struct Prologue {
@@ -95,9 +138,9 @@ struct Prologue {
     std::uint8_t server_ciphers = 0;
 };
 
-inline Echo echo_of(const PublicKey& ephemeral) {
+inline Echo echo_of(Bytes key_or_nonce) {
     Echo echo{};
-    std::memcpy(echo.data(), ephemeral.data(), echo.size());
+    std::memcpy(echo.data(), key_or_nonce.data(), echo.size());
     return echo;
 }
 

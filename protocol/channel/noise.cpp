@@ -1,7 +1,6 @@
 #include "protocol/channel/noise.hpp"
 
 #include <algorithm>
-#include <initializer_list>
 #include <string_view>
 
 namespace tickline::channel {
@@ -12,15 +11,6 @@ using Digest = std::array<std::uint8_t, crypto_hash_sha256_BYTES>;
 constexpr std::size_t sealed_key_at = sizeof(PublicKey);
 constexpr std::size_t sealed_key_bytes = sizeof(PublicKey) + tag_bytes;
 constexpr std::size_t sealed_payload_at = sealed_key_at + sealed_key_bytes;
-
-Digest hmac(const Digest& key, std::initializer_list<Bytes> parts) {
-    crypto_auth_hmacsha256_state state;
-    crypto_auth_hmacsha256_init(&state, key.data(), key.size());
-    for (const Bytes part : parts) crypto_auth_hmacsha256_update(&state, part.data(), part.size());
-    Digest digest{};
-    crypto_auth_hmacsha256_final(&state, digest.data());
-    return digest;
-}
 
 // The framework's SymmetricState. NX seals once under each key, so every nonce is 0.
 class SymmetricState {
@@ -89,6 +79,17 @@ private:
 };
 
 }  // namespace
+
+CipherKey hmac(const CipherKey& key, std::initializer_list<Bytes> parts) {
+    crypto_auth_hmacsha256_state state;
+    crypto_auth_hmacsha256_init(&state, key.data(), key.size());
+    for (const Bytes part : parts) {
+        if (!part.empty()) crypto_auth_hmacsha256_update(&state, part.data(), part.size());
+    }
+    CipherKey digest{};
+    crypto_auth_hmacsha256_final(&state, digest.data());
+    return digest;
+}
 
 std::optional<NoiseResponse> noise_respond(const NoiseOpening& opening, const KeyPair& server,
                                            const KeyPair& ephemeral, Bytes payload) {

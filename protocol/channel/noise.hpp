@@ -5,6 +5,7 @@
 //     -> e
 //     <- e, ee, s, es
 
+#include <initializer_list>
 #include <optional>
 #include <vector>
 
@@ -15,6 +16,8 @@ namespace tickline::channel {
 
 // The second message, less its payload: a key in the clear, a sealed key and the payload's tag.
 inline constexpr std::size_t noise_response_bytes = 2 * (sizeof(PublicKey) + tag_bytes);
+
+CipherKey hmac(const CipherKey& key, std::initializer_list<Bytes> parts);  // With SHA-256.
 
 // What both ends know after the first message.
 struct NoiseOpening {

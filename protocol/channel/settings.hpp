@@ -3,6 +3,8 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <string>
 
 #include "base/time.hpp"
 
@@ -23,6 +25,12 @@ struct HandshakeLimits {
     bool exempt_loopback = true;               // From the limit per source.
     std::size_t max_waiting = 1024;
     std::size_t max_half_open = 2048;  // Past it, the oldest makes way.
+};
+
+// What servers have in common if they take each other's passes.
+struct PassSettings {
+    std::string move_secret{};  // Without one, no pass is given or taken.
+    std::function<std::int64_t()> unix_seconds{};
 };
 
 // Where the counters of a connection start, so that a test can reach their wrap. Both ends must

@@ -27,13 +27,14 @@ enum class Drop : std::uint8_t {
     not_open,            // A message before the join or after the close.
     timed_out,           // A link that fell silent or stopped acknowledging.
     overflowed,          // A link whose reliable messages passed their limit.
+    bad_pass,            // Refused, so that the client makes the whole handshake.
 };
 
 inline constexpr auto drop_names = std::to_array<std::string_view>(
     {"malformed", "wrong_version", "bad_cookie", "reply_budget", "source_budget",
      "handshake_budget", "bad_key", "not_accepting", "abandoned", "unknown_connection", "replayed",
-     "forged", "bad_frame", "not_open", "timed_out", "overflowed"});
-static_assert(drop_names.size() == static_cast<std::size_t>(Drop::overflowed) + 1);
+     "forged", "bad_frame", "not_open", "timed_out", "overflowed", "bad_pass"});
+static_assert(drop_names.size() == static_cast<std::size_t>(Drop::bad_pass) + 1);
 
 // Any thread may read these.
 struct ChannelStats {
@@ -42,6 +43,7 @@ struct ChannelStats {
     Counter bytes_received;  // Of UDP payload.
     Counter bytes_sent;
     Counter handshakes;
+    Counter passes;
     Counter retransmissions;
     Counter migrations;
     Counter connections;                           // Now, with the half-open and the closing.

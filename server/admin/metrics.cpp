@@ -137,6 +137,8 @@ void add_network_metrics(MetricSheet& sheet, const Server& server) {
                 &ChannelStats::datagrams_received);
     sheet.total("sent_datagrams_total", "Datagrams sent.", &ChannelStats::datagrams_sent);
     sheet.total("handshakes_total", "Key agreements.", &ChannelStats::handshakes);
+    sheet.total("passes_total", "Connections that another server's pass spared the key agreement.",
+                &ChannelStats::passes);
     sheet.total("retransmissions_total", "Reliable fragments sent again.",
                 &ChannelStats::retransmissions);
     sheet.total("migrations_total", "Clients' changes of address.", &ChannelStats::migrations);

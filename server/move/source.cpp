@@ -115,11 +115,7 @@ Time MoveSource::advance(Time now) {
         if (outgoing.deadline <= now) overdue.push_back(stream);
     }
     for (const StreamId stream : overdue) {
-        if (Outgoing& outgoing = outgoing_.at(stream); outgoing.phase == Phase::queued) {
-            freeze(stream, outgoing);
-        } else {
-            fail(stream, outgoing.target + " has not answered in time.", now);
-        }
+        fail(stream, outgoing_.at(stream).target + " has not answered in time.", now);
     }
 
     Time next = never;
@@ -200,9 +196,7 @@ void MoveSource::on_welcome(StreamId stream, Outgoing& outgoing, Bytes body, Tim
         outgoing.phase = Phase::probing;
         return context_.send(stream, outgoing.link, {Said::probe});
     }
-    if (now >= next_freeze_) return freeze(stream, outgoing);
-    outgoing.phase = Phase::queued;
-    outgoing.deadline = next_freeze_;
+    freeze(stream, outgoing);
 }
 
 // While a step on another thread is under way, its outgoing has no deadline and is never erased.
@@ -211,18 +205,15 @@ void MoveSource::freeze(StreamId stream, Outgoing& outgoing) {
     outgoing.deadline = never;
     const std::string room = outgoing.room.value_or("");
     const auto image = std::make_shared<RoomImage>();
-    const auto clients = std::make_shared<std::size_t>();
     context_.environment.in_room(
         room,
         [=, address = outgoing.there.address, loopback_only = outgoing.loopback_only](
             RoomService& service, Time now) {
             *image = freeze_for(address, loopback_only, service, room, now);
-            *clients = image->seats.size() + service.room(room)->spectators();
         },
-        [this, stream, &outgoing, image, clients](const std::string& error, Time now) {
+        [this, stream, &outgoing, image](const std::string& error, Time now) {
             if (!error.empty()) return finish(stream, error, now);
             if (!outgoing.fault.empty()) return keep_room(stream, outgoing.fault, now);
-            next_freeze_ = now + (time_per_client * static_cast<std::int64_t>(*clients));
             outgoing.phase = Phase::offered;
             outgoing.deadline = now + offer_time;
             outgoing.move = draw<MoveId>(context_.entropy);
@@ -318,7 +309,6 @@ void MoveSource::fail(StreamId stream, const std::string& why, Time now) {
     switch (outgoing.phase) {
         case Phase::greeting:
         case Phase::probing:
-        case Phase::queued:
         case Phase::delivering:
             return finish(stream, outgoing.room ? why + " The room stays here." : why, now);
         case Phase::freezing:

@@ -15,9 +15,6 @@ public:
     static constexpr std::chrono::seconds answer_time{3};
     static constexpr std::chrono::seconds offer_time{2};  // The room stands still meanwhile.
     static constexpr std::chrono::milliseconds redial_time{250};
-    // The next room waits this long for each client of the last, whose handshakes it would
-    // otherwise queue behind while it stands still.
-    static constexpr std::chrono::milliseconds time_per_client{3};
     static constexpr std::chrono::seconds inquiry_interval{5};
     static constexpr std::chrono::minutes inquiry_patience{1};
 
@@ -36,7 +33,6 @@ private:
     enum class Phase : std::uint8_t {
         greeting,
         probing,
-        queued,
         freezing,
         offered,
         recording,  // From the moment that this succeeds, the room is the target's.
@@ -84,7 +80,6 @@ private:
     void finish(StreamId stream, const std::string& error, Time now);
 
     MoveContext& context_;
-    Time next_freeze_;
     std::map<StreamId, Outgoing> outgoing_;
     std::map<std::string, Undelivered> undelivered_;  // By the target's address.
 };

@@ -22,6 +22,9 @@ RoomService::RoomService(RoomServiceSettings settings, RoomDependencies services
     context_.name_replay = settings_.name_replay;
     context_.levels = std::move(services.levels);
     context_.next_epoch = settings_.first_epoch;
+    if (!settings_.passes.move_secret.empty()) {
+        context_.sessions.passes.emplace(settings_.passes, entropy_.fork());
+    }
 }
 
 void RoomService::on_unreliable(Link& link, Bytes message, Time now) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <variant>
 
+#include "protocol/channel/settings.hpp"
 #include "protocol/tick_time.hpp"
 #include "server/rooms/names.hpp"
 #include "server/rooms/room_image.hpp"
@@ -40,6 +41,7 @@ struct RoomServiceSettings {
     // player. It may be called on any thread.
     std::function<std::variant<Admission, std::string>(std::string_view token)> check_token = {};
     ReplayNamer name_replay = {};  // Without it, or without a journal, a round has no replay.
+    PassSettings passes = {};      // For the clients that are sent to another server.
 
     // Where counters start, so that a test can reach their wrap.
     Tick first_tick = 0;

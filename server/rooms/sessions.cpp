@@ -18,7 +18,8 @@ Session& Sessions::open(Link& link, JoinRequest request) {
 void Sessions::close(Session& session, const CloseNotice& notice) {
     Link& link = *session.link;
     forget(session);
-    close_link(link, notice);
+    close_link(link, notice,
+               passes && notice.redirect ? passes->issue(notice.redirect->key) : std::nullopt);
 }
 
 void Sessions::forget(Session& session) {

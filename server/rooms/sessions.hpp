@@ -74,6 +74,8 @@ public:
 
     [[nodiscard]] std::size_t size() const { return sessions_.size() - free_.size(); }
 
+    std::optional<channel::PassIssuer> passes;  // Adds one to each redirect.
+
 private:
     std::vector<std::unique_ptr<Session>> sessions_;
     std::vector<std::uint32_t> free_;

@@ -51,12 +51,16 @@ void send_notice(Link& link, std::string text) {
     link.send_reliable(encode_message(line));
 }
 
-void close_link(Link& link, const CloseNotice& notice) {
+void close_link(Link& link, const CloseNotice& notice, const std::optional<Pass>& pass) {
     wire::CloseT close;
     close.reason = notice.reason;
     close.text = notice.text;
     close.field = notice.field;
     close.redirect = redirect_to_wire(notice.redirect);
+    if (close.redirect && pass) {
+        close.redirect->pass.assign(pass->bytes.begin(), pass->bytes.end());
+        close.redirect->pass_secret.assign(pass->secret.begin(), pass->secret.end());
+    }
     link.send_reliable(encode_message(close));
     link.close();
 }

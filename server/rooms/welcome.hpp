@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "protocol/channel/keys.hpp"
 #include "protocol/link.hpp"
 #include "protocol/wire.hpp"
 #include "server/rooms/room_image.hpp"
@@ -54,6 +55,6 @@ inline CloseNotice server_is_full() {
 }
 
 // Sends the reason and gives the link up.
-void close_link(Link& link, const CloseNotice& notice);
+void close_link(Link& link, const CloseNotice& notice, const std::optional<Pass>& pass = {});
 
 }  // namespace tickline

@@ -4,6 +4,7 @@
 
 #include <boost/algorithm/string/trim.hpp>
 #include <csignal>
+#include <ctime>
 
 #include "base/plain_text.hpp"
 #include "server/admin/drain.hpp"
@@ -43,6 +44,7 @@ public:
             throw UsageError(
                 fmt::format("--move-secret: needs at least {} characters", min_secret_bytes));
         }
+        config.server.service.passes = {secret_, [] { return std::int64_t{std::time(nullptr)}; }};
         try {
             if (!listen_.empty()) address_ = resolve(parse_host_port(listen_));
         } catch (const std::exception& error) {

@@ -40,7 +40,10 @@ struct WebSockets::State {
     State(Server& served, const ServerOptions& options, SocketLimits allowed)
         : server(served),
           limits(allowed),
-          channel(served, {.key = options.key, .limits = options.handshakes}, [this] { ring(); }) {}
+          channel(
+              served,
+              {.key = options.key, .limits = options.handshakes, .passes = options.service.passes},
+              [this] { ring(); }) {}
 
     void admit(const std::shared_ptr<Socket>& socket, const HttpRequest& upgrade);
     void ring();

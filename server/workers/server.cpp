@@ -13,6 +13,7 @@ Server::Server(const ServerOptions& options)
       pool_({.listen = options.listen,
              .key = options.key,
              .limits = options.handshakes,
+             .passes = options.service.passes,
              .worker_for =
                  [this](Bytes join) {
                      const auto hold = std::make_shared<RoomPlacement::Hold>(hold_room_of(join));

@@ -122,7 +122,8 @@ WorkerPool::~WorkerPool() {
 
 void WorkerPool::start(const std::vector<Service*>& services) {
     expect(services.size() == workers(), "each worker has one service");
-    AcceptorOptions options{.key = options_.key, .limits = options_.limits};
+    AcceptorOptions options{
+        .key = options_.key, .limits = options_.limits, .passes = options_.passes};
     if (workers() > 1 && options_.worker_for) {
         options.worker_for = [this](Bytes join) {
             JoinDestination destination = options_.worker_for(join);

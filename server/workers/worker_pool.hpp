@@ -21,6 +21,7 @@ struct WorkerPoolOptions {
     ListenOptions listen;  // One worker thread for each of `listen.count`.
     KeyPair key;
     HandshakeLimits limits{};
+    PassSettings passes{};
     // Names the worker for a join, which is aligned but not verified; the result is taken modulo
     // their number. Called on any worker's thread. Without it a link stays where it arrived.
     std::function<JoinDestination(Bytes join)> worker_for{};

@@ -6,11 +6,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace tickline;
     using namespace tickline::channel_fuzz;
     Server server;
-    Client client;
+    const std::vector<Step> steps = read_steps({data, size});
+    // Such a first step only gives the client a pass.
+    const bool has_pass = !steps.empty() && !steps[0].inject && steps[0].variant;
+    Client client{2, has_pass ? std::optional{pass_to_server()} : std::nullopt};
     const channel::Echo echo = channel::read_as<channel::HelloStart>(client.sent.at(0))->echo;
     Time now{};
 
-    for (Step& step : read_steps({data, size})) {
+    for (Step step : std::span{steps}.subspan(has_pass ? 1 : 0)) {
         if (!step.inject) {
             now += step.pause / 16;
             exchange(client, server, now);

@@ -10,7 +10,7 @@
 
 #include "protocol/channel/acceptor.hpp"
 #include "protocol/channel/connector.hpp"
-#include "protocol/channel/layout.hpp"
+#include "protocol/channel/pass.hpp"
 
 namespace tickline::channel_fuzz {
 
@@ -65,6 +65,17 @@ inline const KeyPair& server_key() {
     return key;
 }
 
+inline PassSettings shared_passes() {
+    return {"the move secret", [] { return std::int64_t{0}; }};
+}
+
+inline const Pass& pass_to_server() {
+    static const Pass pass = channel::PassIssuer{shared_passes(), Entropy::from_seed(3)}
+                                 .issue(server_key().public_key)
+                                 .value();
+    return pass;
+}
+
 // An acceptor with one link at most, and what it has sent.
 struct Server final : LinkHandler, DatagramSink {
     void on_open(Link& opened, Bytes join, Time /*now*/) override {
@@ -97,15 +108,17 @@ struct Server final : LinkHandler, DatagramSink {
     int heard = 0;
     std::array<std::uint8_t, max_datagram_bytes> out{};
     std::vector<Buffer> sent;
-    Acceptor acceptor{
-        {.key = server_key(), .counters = near_wrap}, Entropy::from_seed(1), *this, *this};
+    Acceptor acceptor{{.key = server_key(), .counters = near_wrap, .passes = shared_passes()},
+                      Entropy::from_seed(1),
+                      *this,
+                      *this};
 };
 
 // A connector that has been given its join, and what it has sent.
 struct Client {
-    explicit Client(std::uint64_t seed = 2)
+    explicit Client(std::uint64_t seed = 2, const std::optional<Pass>& pass = {})
         : connector(
-              {.counters = near_wrap}, Entropy::from_seed(seed),
+              {.counters = near_wrap, .pass = pass}, Entropy::from_seed(seed),
               [this](Bytes bytes) { sent.emplace_back(bytes.begin(), bytes.end()); }, Time{}) {
         connector.send_reliable(Buffer{1}, Time{});
     }

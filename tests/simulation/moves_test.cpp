@@ -52,7 +52,7 @@ TEST_CASE_METHOD(TwoMachines, "a room moves away and back, and late joins follow
     CHECK(fleet.custody.moves == 2);
 }
 
-TEST_CASE_METHOD(TwoMachines, "a room plays on until the crowd that has moved before it is in") {
+TEST_CASE_METHOD(TwoMachines, "a crowd that has just moved holds up no other room") {
     for (int i = 0; i < 250; ++i) {
         match.add({.client = {.server = {}, .room = "crowd", .max_bytes_per_second = 1000},
                    .predicts = false,

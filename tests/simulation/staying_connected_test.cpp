@@ -251,6 +251,7 @@ TEST_CASE("a move interrupts snapshots for under 100 ms") {
         CHECK(in_ms(actor->stats().max_gap) < 100);
     }
     CHECK(other.host().stats().clients.get() == 8);
+    CHECK(other.channel_stats().passes.get() == 8);
 }
 
 TEST_CASE("a redirect to loopback leads a remote client to its server's host") {

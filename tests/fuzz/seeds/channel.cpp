@@ -45,9 +45,9 @@ struct Traffic {
 };
 
 // The first three round trips of a client with this seed.
-Traffic handshake_of(std::uint64_t client_seed) {
+Traffic handshake_of(std::uint64_t client_seed, const std::optional<Pass>& pass = {}) {
     Server server;
-    Client client{client_seed};
+    Client client{client_seed, pass};
     Traffic traffic;
     for (int trip = 0; trip < 3; ++trip) {
         client.connector.advance({});
@@ -85,6 +85,11 @@ Seeds datagrams_to_a_server() {
             }
         }
     }
+    const Buffer pass_hello = handshake_of(3, pass_to_server()).to_server.at(0);
+    Seed& replayed = seeds.emplace_back();
+    for (const bool from_elsewhere : {true, true, false}) {
+        write_step(replayed, 5, true, from_elsewhere, pass_hello);
+    }
     write_step(seeds.emplace_back(), 0, true, false,
                channel::bytes_of(channel::Hello{.version = 200}));
     return seeds;
@@ -102,6 +107,14 @@ Seeds datagrams_to_a_client() {
             write_step(seed, 0, true, true, reply);
             for (int trip = 0; trip < 8; ++trip) write_step(seed, 15, false, false, {});
         }
+    }
+    const Buffer answer = handshake_of(3, pass_to_server()).to_client.at(0);
+    const channel::PassRefusal no_pass;
+    for (const Bytes reply : {Bytes{answer}, channel::bytes_of(no_pass)}) {
+        Seed& seed = seeds.emplace_back();
+        write_step(seed, 0, false, true, {});
+        write_step(seed, 0, true, true, reply);
+        for (int trip = 0; trip < 8; ++trip) write_step(seed, 15, false, false, {});
     }
     return seeds;
 }

@@ -60,7 +60,8 @@ Rig::Rig(const Options& options)
       entropy_(Entropy::from_seed(options.seed)),
       random_(options.seed) {
     key = KeyPair::generate(entropy_);
-    AcceptorOptions settings{key, options.limits, options.offer_aes, options.counters};
+    AcceptorOptions settings{key, options.limits, options.offer_aes, options.counters,
+                             options.passes};
     if (options.workers > 1) {
         settings.worker_for = [](Bytes join) {
             return JoinDestination{static_cast<std::size_t>(join[0] - '0')};

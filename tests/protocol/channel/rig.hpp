@@ -59,6 +59,7 @@ public:
         HandshakeLimits limits{};
         bool offer_aes = true;
         CounterStart counters{};
+        PassSettings passes{};
     };
 
     Rig() : Rig(Options{}) {}

@@ -7,6 +7,7 @@ Server::Server(ServerOptions options, RoomDependencies services, Send send)
       services_(std::move(services)),
       send_(std::move(send)),
       key_(KeyPair::generate(services_.entropy)) {
+    options_.host.passes = {"what all simulated servers share", [] { return std::int64_t{0}; }};
     start();
 }
 
@@ -18,7 +19,10 @@ void Server::start(Journal* journal) {
     services.occupancy = std::make_shared<Occupancy>();
     host_ = std::make_unique<RoomService>(options_.host, std::move(services));
     // One cipher everywhere, so that a seed gives the same datagrams on any processor.
-    const AcceptorOptions channel{.key = key_, .offer_aes = false, .counters = options_.counters};
+    const AcceptorOptions channel{.key = key_,
+                                  .offer_aes = false,
+                                  .counters = options_.counters,
+                                  .passes = options_.host.passes};
     DatagramSink& sink = *this;
     acceptor_ = std::make_unique<Acceptor>(channel, services_.entropy.fork(), *host_, sink);
 }

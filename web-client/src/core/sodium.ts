@@ -2,6 +2,7 @@
 // WebAssembly. Arguments are addresses in the module's memory, in libsodium's order.
 
 import { chacha20, chacha20poly1305 } from "@noble/ciphers/chacha.js";
+import { equalBytes } from "@noble/ciphers/utils.js";
 import { x25519 } from "@noble/curves/ed25519.js";
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
@@ -59,6 +60,7 @@ export function sodiumImports(view: View): WebAssembly.ModuleImports {
         randombytes_buf_deterministic: (out: number, size: number, seed: number) =>
             put(out, chacha20(view(seed, keyBytes), seededNonce, new Uint8Array(size))),
 
+        crypto_verify_16: (one: number, other: number) => (equalBytes(view(one, 16), view(other, 16)) ? 0 : -1),
         crypto_scalarmult_base: (out: number, secret: number) => put(out, x25519.getPublicKey(view(secret, keyBytes))),
         crypto_scalarmult: (out: number, secret: number, theirs: number) =>
             tryPut(out, () => x25519.getSharedSecret(view(secret, keyBytes), view(theirs, keyBytes))),
