@@ -88,7 +88,7 @@ void Queue::open(Tap& tap, const Interface& interface, std::uint32_t index, bool
                                    &tap.received, sends ? &tap.to_send : nullptr, &config),
                 "cannot bind an AF_XDP socket to it");
     tap.socket.reset(socket);
-    ::fcntl(tap.handle(), F_SETFD, FD_CLOEXEC);  // A server that crashes starts itself again.
+    ::fcntl(tap.handle(), F_SETFD, FD_CLOEXEC);  // A server that hangs executes itself anew.
     constexpr int send_buffer_bytes = send_frames * frame_bytes;
     ::setsockopt(tap.handle(), SOL_SOCKET, SO_SNDBUFFORCE, &send_buffer_bytes, sizeof(int));
 }

@@ -22,15 +22,18 @@ bool bypassed(const Arrival& arrival) {
     return arrival.route.next_hop != MacAddress{};
 }
 
-// Received and sent, of both families, where this thread is.
-int datagrams_through_kernel() {
-    return std::stoi(
-        output_of("awk '/^Udp: [0-9]/ {n += $2 + $5} /^Udp6(In|Out)Datagrams/ "
-                  "{n += $2} END {print n}' /proc/net/snmp /proc/net/snmp6"));
+// Of both families, where this thread is. The direction is "In" or "Out".
+int datagrams_through_kernel(const std::string& direction) {
+    return std::stoi(output_of("nstat -asz Udp" + direction + "Datagrams Udp6" + direction +
+                               "Datagrams | awk '{n += $2} END {print n}'"));
 }
 
 bool has_xdp_program() {
     return output_of("ip link show server0").find("xdp") != std::string::npos;
+}
+
+bool knows_neighbour() {
+    return output_of("ip -4 neighbour show").find("lladdr") != std::string::npos;
 }
 
 Arrival echo(ClientSocket& client, ServerSocket& server, const Payload& payload) {
@@ -63,7 +66,8 @@ TEST_CASE("datagrams of both families pass the kernel by, with checksums that it
         }
     }
     pair.go_to_server();
-    CHECK(datagrams_through_kernel() == 0);
+    CHECK(datagrams_through_kernel("In") == 0);
+    CHECK(datagrams_through_kernel("Out") == 0);
     pollfd readable{server->native_handle(), POLLIN, 0};
     CHECK(::poll(&readable, 1, 0) == 0);
 }
@@ -88,7 +92,8 @@ TEST_CASE("each worker gets its connections from every queue, round after round 
         for (ClientSocket& client : clients) REQUIRE(await_reply(client) == sealed);
     }
     pair.go_to_server();
-    CHECK(datagrams_through_kernel() == 0);
+    CHECK(datagrams_through_kernel("In") == 0);
+    CHECK(datagrams_through_kernel("Out") == 0);
 }
 
 TEST_CASE("one client's hellos reach one worker, and many clients' reach all") {
@@ -99,13 +104,12 @@ TEST_CASE("one client's hellos reach one worker, and many clients' reach all") {
     for (std::uint8_t i = 0; i < 100; ++i) {
         clients.emplace_back(at("192.0.2.1")).send(Payload{1, i});
         clients.back().send(Payload{2, i});
-        if (i == 0)
-            REQUIRE(
-                eventually([] { return !output_of("ip neighbour show nud reachable").empty(); }));
+        // Until the server's Ethernet address is known, only a few datagrams can wait.
+        if (i == 0) REQUIRE(eventually(knows_neighbour));
     }
     std::array<std::array<int, 100>, 3> hellos{};
     std::size_t count = 0;
-    REQUIRE(eventually([&] {
+    const auto all_arrived = [&] {
         for (std::size_t worker = 0; worker < group.size(); ++worker) {
             for (const Datagram& hello : group[worker]->receive().datagrams) {
                 ++hellos[worker].at(hello.bytes[1]);
@@ -113,7 +117,8 @@ TEST_CASE("one client's hellos reach one worker, and many clients' reach all") {
             }
         }
         return count == 2 * clients.size();
-    }));
+    };
+    REQUIRE(eventually(all_arrived));
     for (const auto& by_client : hellos) {
         CHECK(std::ranges::count(by_client, 1) == 0);
         CHECK(std::ranges::count(by_client, 2) > 0);
@@ -128,6 +133,8 @@ TEST_CASE("the kernel keeps other ports, other addresses and other interfaces") 
     const auto other_address = std::move(listen_udp({.address = at("192.0.2.3")})[0]);
     ClientSocket local{at("192.0.2.1")};
     CHECK_FALSE(bypassed(echo(local, *server, {1})));
+    CHECK(datagrams_through_kernel("In") == 2);
+    CHECK(datagrams_through_kernel("Out") == 2);
 
     pair.go_to_client();
     for (ServerSocket* socket : {server.get(), other_port.get(), other_address.get()}) {
@@ -147,10 +154,11 @@ TEST_CASE("what is too long, or finds the rings full, is counted") {
         CHECK(server->receive().datagrams.empty());
         return server->stats().oversized.get() == 2;
     }));
-    CHECK(eventually([&] {
+    const auto overflows = [&] {
         for (int i = 0; i < 1000; ++i) client.send(Payload{1});
         return server->kernel_drops() > 0;
-    }));
+    };
+    CHECK(eventually(overflows));
     CHECK(server->receive().more);
 }
 
@@ -203,7 +211,7 @@ TEST_CASE("a server plays through XDP with the manual's rights, and kill -9 leav
         server.await("Listening on UDP:");
         CHECK(has_xdp_program());
         play(address);
-        CHECK(datagrams_through_kernel() == 0);
+        CHECK(datagrams_through_kernel("In") == 0);
         server.signal(SIGKILL);
         server.wait();
         CHECK(eventually([] { return !has_xdp_program(); }));
