@@ -19,6 +19,10 @@ spec:
           portPolicy: Dynamic
           containerPort: 7777
           protocol: UDP
+        - name: web
+          portPolicy: Dynamic
+          containerPort: 7780
+          protocol: TCP
       health:
         initialDelaySeconds: 10
         periodSeconds: 5
@@ -40,10 +44,13 @@ spec:
           containers:
             - name: tickline
               image: registry.example.org/tickline:0.1.0
-              args: [serve, --agones, --agones-drain-seconds, "540", --log-format, json]
+              args: [serve, --web, --agones, --agones-drain-seconds, "540", --log-format, json]
               envFrom:
                 - secretRef:
                     name: tickline
+                - configMapRef:
+                    name: tickline-cluster # From cluster.yaml.
+                    optional: true
               # Takes a server that drains, or cannot journal, out of a Service.
               readinessProbe:
                 httpGet:

@@ -27,24 +27,20 @@ std::optional<std::vector<std::string>> match_route(const ApiRoute& route,
     return parameters;
 }
 
-HttpResponse error_response(unsigned status, std::string_view sentence) {
-    return {status, nlohmann::json{{"error", printable(sentence)}}.dump()};
-}
-
-HttpResponse route_request(const Api& api, const HttpRequest& request) {
+HttpResponse route_request(const Api& api, const HttpRequest& request, bool forwarded) try {
     const HttpTarget target{request.target};
     std::string allowed;
     for (const ApiRoute& route : api_routes()) {
         auto parameters = match_route(route, target);
         if (!parameters) continue;
-        if (route.admin && !is_from_admin(api, request)) {
+        if (route.admin && !forwarded && !is_from_admin(api, request)) {
             HttpResponse refusal =
                 error_response(401, "This route needs the admin's bearer token.");
             refusal.headers["WWW-Authenticate"] = "Bearer";
             return refusal;
         }
         if (route.method == request.method) {
-            return route.answer({api, request, target, std::move(*parameters)});
+            return route.answer({api, request, target, std::move(*parameters), forwarded});
         }
         allowed += (allowed.empty() ? "" : ", ") + std::string(route.method);
     }
@@ -52,9 +48,17 @@ HttpResponse route_request(const Api& api, const HttpRequest& request) {
     HttpResponse refusal = error_response(405, "This route takes " + allowed + ".");
     refusal.headers["Allow"] = allowed;
     return refusal;
+} catch (const HttpError& error) {
+    return error_response(error.status, error.what());
+} catch (const std::exception& error) {
+    return error_response(503, error.what());
 }
 
 }  // namespace
+
+HttpResponse error_response(unsigned status, std::string_view sentence) {
+    return {status, nlohmann::json{{"error", printable(sentence)}}.dump()};
+}
 
 bool is_from_admin(const Api& api, const HttpRequest& request) {
     constexpr std::string_view scheme = "Bearer ";
@@ -66,13 +70,11 @@ bool is_from_admin(const Api& api, const HttpRequest& request) {
 }
 
 HttpResponse answer(const Api& api, const HttpRequest& request) {
-    try {
-        return route_request(api, request);
-    } catch (const HttpError& error) {
-        return error_response(error.status, error.what());
-    } catch (const std::exception& error) {
-        return error_response(503, error.what());
-    }
+    return route_request(api, request, false);
+}
+
+HttpResponse answer_forwarded(const Api& api, const HttpRequest& request) {
+    return route_request(api, request, true);
 }
 
 }  // namespace tickline

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <map>
 #include <thread>
 
 #include "base/plain_text.hpp"
@@ -8,8 +9,11 @@
 #include "protocol/token/token.hpp"
 #include "server/admin/api.hpp"
 #include "server/admin/drain.hpp"
+#include "server/admin/forwarding.hpp"
 #include "server/admin/metrics.hpp"
 #include "server/admin/request_body.hpp"
+#include "server/admin/shared_bans.hpp"
+#include "server/rooms/names.hpp"
 
 namespace tickline {
 namespace {
@@ -24,7 +28,11 @@ HttpError no_such_room() {
     return {404, "There is no room of that name."};
 }
 
-Json room_json(const RoomInfo& room) {
+std::string own_fingerprint(const Api& api) {
+    return to_string(fingerprint_of(api.self.key));
+}
+
+Json room_json(const Api& api, const RoomInfo& room) {
     Json players = Json::array();
     for (const RoomInfo::Member& player : room.players) {
         players.push_back({{"slot", player.slot},
@@ -39,13 +47,37 @@ Json room_json(const RoomInfo& room) {
         if (player.bot) players.back()["bot"] = true;
         if (room.party.hosted && room.party.host == player.join_id) players.back()["host"] = true;
     }
-    return {{"name", room.spec.name},         {"id", id_text(room.spec.id)},
-            {"game", room.game->name},        {"rules_version", room.game->rules_version},
-            {"level", room.level_name},       {"tick", room.tick},
-            {"rounds", room.rounds},          {"max_players", room.spec.player_limit},
-            {"listed", room.spec.listed},     {"has_password", room.spec.password.has_value()},
-            {"spectators", room.spectators},  {"players", std::move(players)},
-            {"settings", room.spec.settings}, {"gathering", room.party.gathers()}};
+    Json shown{{"name", room.spec.name},         {"id", id_text(room.spec.id)},
+               {"game", room.game->name},        {"rules_version", room.game->rules_version},
+               {"level", room.level_name},       {"tick", room.tick},
+               {"rounds", room.rounds},          {"max_players", room.spec.player_limit},
+               {"listed", room.spec.listed},     {"has_password", room.spec.password.has_value()},
+               {"spectators", room.spectators},  {"players", std::move(players)},
+               {"settings", room.spec.settings}, {"gathering", room.party.gathers()}};
+    if (api.cluster != nullptr) {
+        shown["member"] = own_fingerprint(api);
+        shown["address"] = api.self.address;
+    }
+    return shown;
+}
+
+Json member_json(const MemberInfo& member) {
+    constexpr std::array states{"starting", "serving", "draining", "stopping"};
+    const MemberLoad& load = member.load;
+    const auto state = static_cast<std::size_t>(load.state);
+    return {{"id", member.id},
+            {"self", member.self},
+            {"state", member.reachable && state < states.size() ? states[state] : "unreachable"},
+            {"address", member.redirect.address},
+            {"peer_address", member.peer_address},
+            {"threads", load.threads},
+            {"busy_percent", load.busy_percent},
+            {"rooms", load.rooms},
+            {"clients", load.clients},
+            {"rooms_without_standby", load.rooms_without_standby},
+            {"standing_by", load.standing_by},
+            {"full", load.full},
+            {"disk_failing", load.disk_failing}};
 }
 
 RoomInfo inspect_or_throw(Server& server, const std::string& name) {
@@ -92,18 +124,51 @@ HttpResponse get_metrics(const RouteCall& call) {
 
 HttpResponse get_server(const RouteCall& call) {
     const Server& server = call.api.server;
-    return json_response({{"address", call.api.self.address},
-                          {"fingerprint", to_string(fingerprint_of(call.api.self.key))},
-                          {"threads", server.threads()},
-                          {"rooms", server.occupancy().rooms.load()},
-                          {"clients", server.occupancy().clients.load()},
-                          {"draining", server.draining()}});
+    Json shown{{"address", call.api.self.address},
+               {"fingerprint", own_fingerprint(call.api)},
+               {"threads", server.threads()},
+               {"rooms", server.occupancy().rooms.load()},
+               {"clients", server.occupancy().clients.load()},
+               {"draining", server.draining()}};
+    if (Cluster* cluster = call.api.cluster) {
+        if (const std::string trouble = cluster->trouble(); !trouble.empty()) {
+            shown["trouble"] = trouble;
+        }
+        Json& members = shown["members"] = Json::array();
+        for (const MemberInfo& member : cluster->members()) members.push_back(member_json(member));
+    }
+    return json_response(shown);
+}
+
+// By name. A room that two members report is on its way from one to the other.
+Json latest_of_each(Json rooms) {
+    std::map<std::pair<std::string, std::string>, Json> latest;
+    for (Json& room : rooms) {
+        Json& known = latest[{room.at("name"), room.at("id")}];
+        if (known.is_null() || known.at("tick") < room.at("tick")) known = std::move(room);
+    }
+    rooms.clear();
+    for (auto& [key, room] : latest) rooms.push_back(std::move(room));
+    return rooms;
 }
 
 HttpResponse list_rooms(const RouteCall& call) {
     Json rooms = Json::array();
-    for (const RoomInfo& room : call.api.server.rooms()) rooms.push_back(room_json(room));
-    return json_response({{"rooms", std::move(rooms)}});
+    for (const RoomInfo& room : call.api.server.rooms()) rooms.push_back(room_json(call.api, room));
+    if (call.api.cluster == nullptr || call.forwarded) {
+        return json_response({{"rooms", std::move(rooms)}});
+    }
+    Json unanswered = Json::array();
+    for (const auto& [member, response] : get_from_other_members(*call.api.cluster, "/v1/rooms")) {
+        Json body = Json::parse(response.body);
+        if (response.status == 200) {
+            for (Json& room : body.at("rooms")) rooms.push_back(std::move(room));
+        } else {
+            unanswered.push_back({{"member", member}, {"error", body.at("error")}});
+        }
+    }
+    return json_response(
+        {{"rooms", latest_of_each(std::move(rooms))}, {"unanswered", std::move(unanswered)}});
 }
 
 // A room is announced only once it would come back after a power cut.
@@ -126,32 +191,53 @@ RoomInfo await_storing(const Api& api, RoomInfo room) {
     return room;
 }
 
-HttpResponse create_room(const RouteCall& call) {
-    const RequestBody body{
-        call.request.body,
-        {"name", "level", "password", "max_players", "listed", "settings", "gather"}};
-    const RoomOrder order{body.text("name"),
-                          body.text("level"),
-                          body.text("password"),
-                          static_cast<std::uint16_t>(body.whole("max_players", 1, max_players, 0)),
-                          body.flag("listed", true),
-                          body.text("settings"),
-                          body.flag("gather", false)};
-    call.api.server.refresh_levels();
+HttpResponse make_room(const Api& api, const RoomOrder& order) {
+    api.server.refresh_levels();
     const auto [refusal, info] =
-        call.api.server.ask_room(order.name, [order](RoomService& service, Time now) {
+        api.server.ask_room(order.name, [order](RoomService& service, Time now) {
             auto outcome = service.create_room(order, now);
             return std::pair{std::move(outcome), service.inspect(order.name)};
         });
-    if (!refusal) return json_response(room_json(await_storing(call.api, info.value())), 201);
+    if (!refusal) return json_response(room_json(api, await_storing(api, info.value())), 201);
     const bool is_mistake = refusal->reason == wire::CloseReason::bad_request ||
                             refusal->reason == wire::CloseReason::no_such_level;
     const bool is_taken = refusal->reason == wire::CloseReason::room_exists;
     throw HttpError(is_mistake ? 400 : is_taken ? 409 : 503, refusal->text);
 }
 
+// The cluster is not asked about what cannot be a room's name.
+bool can_name_room(const std::string& name) {
+    return !fault_in_name("room name", name, room_name_limit) && !name_key(name).empty();
+}
+
+HttpResponse create_room(const RouteCall& call) {
+    const RequestBody body{
+        call.request.body,
+        {"name", "level", "password", "max_players", "listed", "settings", "gather"}};
+    RoomOrder order{body.text("name"),
+                    body.text("level"),
+                    body.text("password"),
+                    static_cast<std::uint16_t>(body.whole("max_players", 1, max_players, 0)),
+                    body.flag("listed", true),
+                    body.text("settings"),
+                    body.flag("gather", false)};
+    if (!can_name_room(order.name)) return make_room(call.api, order);
+    return answer_at_holder(call, order.name, true, [&](const std::shared_ptr<Tenure>& grant) {
+        order.tenure = grant;
+        return make_room(call.api, order);
+    });
+}
+
+template <HttpResponse (*route)(const RouteCall&)>
+HttpResponse at_holder(const RouteCall& call) {
+    if (!can_name_room(call.parameters[0])) return route(call);
+    return answer_at_holder(call, call.parameters[0], false,
+                            [&](const std::shared_ptr<Tenure>&) { return route(call); });
+}
+
 HttpResponse get_room(const RouteCall& call) {
-    return json_response(room_json(inspect_or_throw(call.api.server, call.parameters[0])));
+    return json_response(
+        room_json(call.api, inspect_or_throw(call.api.server, call.parameters[0])));
 }
 
 HttpResponse close_room(const RouteCall& call) {
@@ -250,14 +336,18 @@ HttpResponse add_ban(const RouteCall& call) try {
         throw HttpError(400, fmt::format("\"subject\" takes {} bytes at most, and \"reason\" {}.",
                                          max_subject_bytes, max_reason_bytes));
     }
-    return json_response(ban_json(call.api.bans.add(ban)), 201);
+    SharedBans* shared = call.api.shared_bans;
+    return json_response(ban_json(shared != nullptr ? shared->add(ban) : call.api.bans.add(ban)),
+                         201);
 } catch (const std::invalid_argument& error) {
     throw HttpError(400, error.what());
 }
 
 HttpResponse lift_ban(const RouteCall& call) try {
     const RequestBody body{call.request.body, {"subject", "address"}};
-    if (!call.api.bans.lift({body.text("subject"), body.text("address"), {}, {}})) {
+    const Ban ban{body.text("subject"), body.text("address"), {}, {}};
+    SharedBans* shared = call.api.shared_bans;
+    if (!(shared != nullptr ? shared->lift(ban) : call.api.bans.lift(ban))) {
         throw HttpError(404, "There is no such ban.");
     }
     return json_response({{"ok", true}});
@@ -268,7 +358,11 @@ HttpResponse lift_ban(const RouteCall& call) try {
 HttpResponse get_events(const RouteCall& call) {
     constexpr std::uint64_t max_page = 1000;
     const std::uint64_t limit = std::min(query_number(call, "limit", max_page), max_page);
-    return {200, call.api.store.feed().page(query_number(call, "after", 0), limit)};
+    std::string page = call.api.store.feed().page(query_number(call, "after", 0), limit);
+    if (call.api.cluster != nullptr) {
+        page.insert(1, fmt::format(R"("member":"{}",)", own_fingerprint(call.api)));
+    }
+    return {200, std::move(page)};
 }
 
 }  // namespace
@@ -281,10 +375,10 @@ std::span<const ApiRoute> api_routes() {
         {"GET", "/v1/server", true, get_server},
         {"GET", "/v1/rooms", true, list_rooms},
         {"POST", "/v1/rooms", true, create_room},
-        {"GET", "/v1/rooms/{room}", true, get_room},
-        {"DELETE", "/v1/rooms/{room}", true, close_room},
-        {"DELETE", "/v1/rooms/{room}/players/{player}", true, kick_player},
-        {"POST", "/v1/rooms/{room}/move", true, move_room},
+        {"GET", "/v1/rooms/{room}", true, at_holder<get_room>},
+        {"DELETE", "/v1/rooms/{room}", true, at_holder<close_room>},
+        {"DELETE", "/v1/rooms/{room}/players/{player}", true, at_holder<kick_player>},
+        {"POST", "/v1/rooms/{room}/move", true, at_holder<move_room>},
         {"POST", "/v1/drain", true, drain},
         {"DELETE", "/v1/drain", true, cancel_drain},
         {"GET", "/v1/bans", true, list_bans},

@@ -50,7 +50,10 @@ std::vector<Request> Lifecycle::advance(const LocalState& local, Time now) {
         ask_at_ = now + quiet_period;
     }
     if (const std::int64_t count = room_counter_.settle(local.rooms, now)) {
-        requests.push_back(release_rooms(count));
+        requests.push_back(count_rooms(-count));
+    }
+    if (const std::int64_t count = local.clustered ? room_counter_.claim(now) : 0) {
+        requests.push_back(count_rooms(count));
     }
     if (!change_) {
         change_ = next_change(*view_, local);
@@ -64,7 +67,7 @@ std::vector<Request> Lifecycle::advance(const LocalState& local, Time now) {
 }
 
 void Lifecycle::failed(const Request& request, Time now) {
-    if (is_release(request)) room_counter_.release_failed(now);
+    if (changes_count(request)) room_counter_.change_failed(now);
 }
 
 bool Lifecycle::should_drain() const {

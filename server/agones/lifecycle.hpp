@@ -10,6 +10,7 @@ struct LocalState {
     std::int64_t rooms = 0;
     bool ticking = true;
     bool draining = false;
+    bool clustered = false;  // Rooms that come with no allocation are added to the counter.
 };
 
 // Decides what to tell the sidecar. It does no I/O and reads no clock.

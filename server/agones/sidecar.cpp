@@ -38,8 +38,11 @@ GameServer read_game_server(const json& object) {
         .accepting = member(labels, "agones.dev/sdk-accepting") == "true",
         .outdated = member(labels, "tickline/outdated") == "true"};
     for (const json& port : member(status, "ports")) {
-        if (server.port == 0 || member(port, "name") == "game") {
-            server.port = static_cast<std::uint16_t>(whole_of(member(port, "port")));
+        const auto number = static_cast<std::uint16_t>(whole_of(member(port, "port")));
+        if (member(port, "name") == "web") {
+            server.web_port = number;
+        } else if (server.port == 0 || member(port, "name") == "game") {
+            server.port = number;
         }
     }
     if (const json& rooms = member(member(status, "counters"), "rooms"); rooms.is_object()) {
@@ -98,11 +101,11 @@ Request set_capacity(std::int64_t rooms) {
 }
 
 // Always a difference: an absolute count would erase an allocation made at the same time.
-Request release_rooms(std::int64_t count) {
-    return {"PATCH", "/v1beta1/counters/rooms", fmt::format(R"({{"countDiff":"{}"}})", -count)};
+Request count_rooms(std::int64_t difference) {
+    return {"PATCH", "/v1beta1/counters/rooms", fmt::format(R"({{"countDiff":"{}"}})", difference)};
 }
 
-bool is_release(const Request& request) {
+bool changes_count(const Request& request) {
     return request.body.starts_with(R"({"countDiff")");
 }
 

@@ -14,12 +14,13 @@ struct GameServer {
     std::int64_t generation = 0;  // Rises with each change.
     std::string state;
     std::string address;
-    std::uint16_t port = 0;             // The one named "game", or else the first.
-    std::optional<std::int64_t> rooms;  // The counter, if the spec declares it.
-    std::int64_t capacity = 0;          // Of that counter.
-    std::string last_allocated;         // Changes with each allocation.
-    bool accepting = false;             // Our own label, which allocations select on.
-    bool outdated = false;              // The label of the Fleet's allocationOverflow.
+    std::uint16_t port = 0;  // The one named "game", or else the first but "web".
+    std::optional<std::uint16_t> web_port = {};  // The one named "web".
+    std::optional<std::int64_t> rooms;           // The counter, if the spec declares it.
+    std::int64_t capacity = 0;                   // Of that counter.
+    std::string last_allocated;                  // Changes with each allocation.
+    bool accepting = false;                      // Our own label, which allocations select on.
+    bool outdated = false;                       // The label of the Fleet's allocationOverflow.
 };
 
 inline constexpr std::string_view watch_path = "/watch/gameserver";
@@ -44,7 +45,7 @@ Request become_allocated();
 Request shut_down();
 Request set_accepting(bool accepting);
 Request set_capacity(std::int64_t rooms);
-Request release_rooms(std::int64_t count);
-bool is_release(const Request& request);
+Request count_rooms(std::int64_t difference);
+bool changes_count(const Request& request);
 
 }  // namespace tickline::agones

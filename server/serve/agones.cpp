@@ -76,14 +76,18 @@ public:
         transport_ = sidecar_transport(url);
         try {
             const agones::GameServer view = first_view(url);
-            if (!config.public_address) config.public_address = {view.address, view.port};
+            if (!config.public_address) {
+                config.public_address = {view.address, view.port};
+                config.public_web_port = view.web_port;
+            }
         } catch (...) {
             agent_.reset();
             throw;
         }
     }
 
-    void bind(const Serving& /*serving*/) override {}
+    // The backend has been given a place for its room on this very server.
+    void bind(const Serving& serving) override { serving.api.keeps_new_rooms = enabled_; }
 
     void start(const Serving& serving, const Recovered& /*recovered*/) override {
         if (!agent_) return;
@@ -91,10 +95,10 @@ public:
         // Recovered rooms are counted once their threads have taken them in.
         server.rooms();
         agent_->start({.state =
-                           [&server] {
+                           [&server, clustered = serving.api.cluster != nullptr] {
                                return agones::LocalState{
                                    static_cast<std::int64_t>(server.occupancy().rooms.load()),
-                                   server.ticking(), server.draining()};
+                                   server.ticking(), server.draining(), clustered};
                            },
                        .drain = [this, &api = serving.api] { drain(api); }});
     }
@@ -143,30 +147,36 @@ private:
 
     // Returns when the last room will close. A second call leaves that as it is.
     Time drain(const Api& api) {
-        std::call_once(drained_, [&] {
+        const std::scoped_lock lock{drain_mutex_};
+        const bool is_first = !deadline_;
+        if (is_first) {
             deadline_ = std::chrono::steady_clock::now() + std::chrono::seconds{drain_seconds_};
             spdlog::info("Draining {} rooms, for {} s at most", api.server.occupancy().rooms.load(),
                          drain_seconds_);
-            try {
-                if (!move_to_.empty() && api.server.occupancy().rooms > 0) {
-                    for (const auto& [room, error] : drain_to(api, move_to_).failed) {
-                        spdlog::warn("room {:?} stays here: {}", room, error);
-                    }
-                }
-            } catch (const std::exception& error) {
-                spdlog::warn("the rooms stay here: {}", error.what());
-            }
-        });
-        api.server.drain(deadline_);
-        return deadline_;
+        }
+        if (is_first || api.cluster != nullptr) move_rooms(api);
+        api.server.drain(*deadline_);
+        return *deadline_;
+    }
+
+    void move_rooms(const Api& api) const try {
+        if (api.server.occupancy().rooms == 0 || (api.cluster == nullptr && move_to_.empty()))
+            return;
+        const DrainOutcome outcome =
+            api.cluster != nullptr ? spread_rooms(api) : drain_to(api, move_to_);
+        for (const auto& [room, error] : outcome.failed) {
+            spdlog::warn("room {:?} stays here: {}", room, error);
+        }
+    } catch (const std::exception& error) {
+        spdlog::warn("the rooms stay here: {}", error.what());
     }
 
     bool enabled_ = false;
     std::int64_t drain_seconds_ = 540;
     std::string move_to_;
     agones::Transport transport_;
-    std::once_flag drained_;
-    Time deadline_{};
+    std::mutex drain_mutex_;
+    std::optional<Time> deadline_;
     std::optional<agones::Agent> agent_;
 };
 

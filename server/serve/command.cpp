@@ -14,6 +14,7 @@
 #include "server/rooms/secrets.hpp"
 #include "server/serve/agones.hpp"
 #include "server/serve/attachment.hpp"
+#include "server/serve/cluster_api.hpp"
 #include "server/serve/last_resort.hpp"
 #include "server/serve/moves.hpp"
 #include "server/serve/web.hpp"
@@ -163,7 +164,8 @@ int serve(Configuration config, const Attachments& attachments) {
 
 Command serve_command(const Games& games) {
     const auto settings = std::make_shared<ServeSettings>();
-    const Attachments attachments{agones_attachment(), moves_attachment(), web_attachment()};
+    const Attachments attachments{agones_attachment(), moves_attachment(), web_attachment(),
+                                  cluster_api_attachment()};
     std::vector<Option> options = serve_options(*settings);
     for (const auto& attachment : attachments) {
         std::ranges::move(attachment->options(), std::back_inserter(options));

@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "base/paths/resources.hpp"
+#include "server/serve/periodic.hpp"
 #include "server/serve/replays.hpp"
 #include "server/web/web_listener.hpp"
 
@@ -79,12 +80,16 @@ public:
             for (const MemberInfo& each : api.cluster->members()) members.push_back(each.redirect);
             return members;
         };
+        if (serving.api.cluster != nullptr && !serving.config.server.service.check_token) {
+            web_.remote_rooms = &remote_rooms_.emplace(*serving.api.cluster);
+        }
         const Address bound =
             listener_.emplace(web_, std::move(*files_), serving.server, serving.config.server)
                 .address();
         const auto& public_address = serving.config.public_address;
         const HostPort where{
-            public_address ? public_address->host : to_string(local_view_of(bound).ip), bound.port};
+            public_address ? public_address->host : to_string(local_view_of(bound).ip),
+            serving.config.public_web_port.value_or(bound.port)};
         const WebUrl url = url_ ? *url_ : WebUrl{"http://" + to_string(where)};
         // A server on every address only guesses at its own, so a redirect leaves the host out.
         const bool guessed = !url_ && !public_address && local_view_of(bound).ip != bound.ip;
@@ -107,11 +112,20 @@ public:
 
     void start(const Serving& /*serving*/, const Recovered& /*recovered*/) override {
         if (listener_) listener_->start(shared_page_);
+        if (remote_rooms_) {
+            member_follower_ = periodically(std::chrono::milliseconds{250}, [this] {
+                remote_rooms_->refresh(std::chrono::steady_clock::now());
+            });
+        }
     }
     void detach() override {
+        member_follower_ = {};
         if (listener_) listener_->stop_accepting();
     }
-    void release() override { listener_.reset(); }
+    void release() override {
+        listener_.reset();
+        remote_rooms_.reset();
+    }
 
 private:
     std::string listen_;
@@ -124,6 +138,8 @@ private:
     std::optional<WebUrl> url_;
     std::string shared_page_;  // Empty if no other machine can reach the page.
     std::optional<StaticFiles> files_;
+    std::optional<RemoteRooms> remote_rooms_;
+    std::jthread member_follower_;
     std::optional<WebListener> listener_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "server/web/level_picture.hpp"
 
@@ -16,40 +17,32 @@ std::string text_of(const json& value) {
     return value.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
-// A bot makes way for a person, and so takes up no seat.
-std::ptrdiff_t people_in(const RoomInfo& room) {
-    return std::ranges::count(room.players, false, &RoomInfo::Member::bot);
-}
-
-json card_of(const RoomInfo& room) {
-    return {{"name", room.spec.name},        {"level", room.level_name},
-            {"players", people_in(room)},    {"max_players", room.spec.player_limit},
-            {"spectators", room.spectators}, {"gathering", room.party.gathers()}};
+json card_json(const RoomCard& room) {
+    return {{"name", room.name},
+            {"level", room.level},
+            {"players", room.people.size()},
+            {"max_players", room.max_players},
+            {"spectators", room.spectators},
+            {"gathering", room.gathering}};
 }
 
 // A room that not everybody may enter is not public, and neither is its name.
-json public_rooms(std::vector<RoomInfo> rooms) {
-    std::erase_if(rooms,
-                  [](const RoomInfo& room) { return !room.spec.listed || room.spec.password; });
-    std::ranges::sort(rooms, {}, [](const RoomInfo& room) {
-        return std::pair{-people_in(room), std::string_view{room.spec.name}};
+json public_rooms(std::vector<RoomCard> rooms) {
+    std::erase_if(rooms, [](const RoomCard& room) { return !room.listed || room.locked; });
+    std::ranges::sort(rooms, {}, [](const RoomCard& room) {
+        return std::pair{-std::ssize(room.people), std::string_view{room.name}};
     });
     rooms.resize(std::min(rooms.size(), Lobby::max_rooms));
     json cards = json::array();
-    for (const RoomInfo& room : rooms) cards.push_back(card_of(room));
+    for (const RoomCard& room : rooms) cards.push_back(card_json(room));
     return cards;
 }
 
-json invitation_to(const RoomInfo& room) {
-    if (room.spec.password) {
-        return {{"name", room.spec.name}, {"level", room.level_name}, {"locked", true}};
-    }
-    json card = card_of(room);
+json invitation_to(const RoomCard& room) {
+    if (room.locked) return {{"name", room.name}, {"level", room.level}, {"locked", true}};
+    json card = card_json(room);
     card["locked"] = false;
-    card["names"] = json::array();
-    for (const RoomInfo::Member& member : room.players) {
-        if (!member.bot) card["names"].push_back(member.name);
-    }
+    card["names"] = room.people;
     return card;
 }
 
@@ -75,12 +68,25 @@ void Lobby::refresh() {
                        {"title", level->stage().title},
                        {"description", level->stage().description}};
     }
-    listing_ = text_of({{"rooms", needs_token_ ? json::array() : public_rooms(server_.rooms())},
+    listing_ = text_of({{"rooms", needs_token_ ? json::array() : public_rooms(rooms())},
                         {"levels", names},
                         {"about_levels", about},
                         {"needs_token", needs_token_},
                         {"makes_rooms", makes_rooms_}});
     fresh_until_ = std::chrono::steady_clock::now() + std::chrono::seconds{1};
+}
+
+std::vector<RoomCard> Lobby::rooms() const {
+    std::vector<RoomCard> cards;
+    std::set<std::string> names;
+    const auto add = [&](RoomCard card) {
+        if (names.insert(card.name).second) cards.push_back(std::move(card));
+    };
+    for (const RoomInfo& room : server_.rooms()) add(RoomCard::of(room));
+    if (remote_ != nullptr) {
+        for (RoomCard& card : remote_->rooms()) add(std::move(card));
+    }
+    return cards;
 }
 
 std::string Lobby::invitation(const std::string& room, const std::string& page) const {
@@ -89,7 +95,13 @@ std::string Lobby::invitation(const std::string& room, const std::string& page) 
     if (needs_token_) return text_of(answer);
     const std::optional<RoomInfo> found = server_.ask_room(
         room, [room](RoomService& service, Time) { return service.inspect(room); });
-    if (found) answer["room"] = invitation_to(*found);
+    std::optional<RoomCard> card;
+    if (found) {
+        card = RoomCard::of(*found);
+    } else if (remote_ != nullptr) {
+        card = remote_->room(room);
+    }
+    if (card) answer["room"] = invitation_to(*card);
     return text_of(answer);
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "server/web/remote_rooms.hpp"
 #include "server/workers/server.hpp"
 
 namespace tickline {
@@ -14,8 +15,9 @@ class Lobby {
 public:
     static constexpr std::size_t max_rooms = 200;  // The fullest are listed.
 
-    Lobby(Server& server, const RoomServiceSettings& settings)
+    Lobby(Server& server, const RoomServiceSettings& settings, const RemoteRooms* remote)
         : server_(server),
+          remote_(remote),
           needs_token_(settings.check_token != nullptr),
           makes_rooms_(settings.create_on_join) {}
 
@@ -34,8 +36,10 @@ private:
     };
 
     void refresh();
+    [[nodiscard]] std::vector<RoomCard> rooms() const;
 
     Server& server_;
+    const RemoteRooms* remote_;  // Null for a server that is alone.
     bool needs_token_;
     bool makes_rooms_;
     std::mutex mutex_;

@@ -42,7 +42,7 @@ WebListener::WebListener(WebOptions options, StaticFiles files, Server& server,
     : options_(std::move(options)),
       handshakes_(server_options.handshakes),
       files_(std::move(files)),
-      lobby_(server, server_options.service),
+      lobby_(server, server_options.service, options_.remote_rooms),
       sockets_(server, server_options, options_.limits) {
     options_.address =
         http_.emplace(options_.address, HttpLimits{.body_bytes = 0, .connections = 256}).address();

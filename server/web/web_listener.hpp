@@ -18,6 +18,7 @@ struct WebOptions {
     MemberPages::Lister members = {};  // Of its cluster. Their pages may connect too.
     // Answers for all that lies under replays/, on any thread.
     std::function<HttpResponse(const HttpRequest&, const Ip& client)> replays = {};
+    const RemoteRooms* remote_rooms = nullptr;  // In a cluster. It outlives the listener.
 };
 
 // The players' port: the page, the list of rooms and the WebSocket. It knows no operator's route.

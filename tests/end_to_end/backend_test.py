@@ -28,6 +28,8 @@ class Allocator(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         order = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path.startswith("/failing/"):
+            return self.send_error(503)
         is_right = self.path == ALLOCATIONS and order["kind"] == "GameServerAllocation"
         self.send_response(201 if is_right else 404)
         self.end_headers()
@@ -67,6 +69,12 @@ class ExampleBackend(unittest.TestCase):
         flags += ["--threshold=max_gap_ms<60000"]
         played = run(TICKLINE, "load", match["address"], *flags, "--token", match["tokens"]["Zoë"])
         self.assertEqual(played.returncode, 0, played.stdout + played.stderr)
+
+    def test_it_works_without_agones_and_passes_over_a_server_that_fails(self) -> None:
+        failing = f"--server=http://127.0.0.1:{self.allocator.server_port}/failing"
+        working = f"--server=http://127.0.0.1:{self.http.split(':')[-1]}"
+        match = json.loads(self.backend("Ada", failing, working).stdout)
+        self.assertEqual((match["address"], match["fingerprint"]), (self.address, self.key))
 
     def test_a_mistake_is_not_tried_again(self) -> None:
         Allocator.answers = [ALLOCATED, ALLOCATED]

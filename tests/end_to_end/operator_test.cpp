@@ -151,6 +151,7 @@ TEST_CASE("promtool accepts the metrics, and the dashboard asks only for those",
             CHECK(std::regex_search(query, series));
             for (std::sregex_iterator it{query.begin(), query.end(), series}, end; it != end;
                  ++it) {
+                if (it->str().starts_with("tickline_cluster_")) continue;  // See tests/cluster.
                 const std::string line = '\n' + it->str();
                 CHECK(std::min(metrics.find(line + ' '), metrics.find(line + '{')) <
                       metrics.size());

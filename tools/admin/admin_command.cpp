@@ -45,15 +45,27 @@ int present(const AdminFlags& flags, const Json& answer, const std::function<voi
 
 int show_status(const AdminFlags& flags) {
     const Json server = call_admin_api(flags.target, "GET", "/v1/server");
-    return present(flags, server, [&] { print_fields(server); });
+    return present(flags, server, [&] {
+        print_fields(server);
+        if (!server.contains("members")) return;
+        fmt::print("\n");
+        print_table(server.at("members"), {"id", "address", "state", "rooms", "clients",
+                                           "busy_percent", "rooms_without_standby", "standing_by"});
+    });
 }
 
 int show_rooms(const AdminFlags& flags) {
     const Json answer = call_admin_api(flags.target, "GET", "/v1/rooms");
-    return present(flags, answer, [&] {
-        print_table(answer.at("rooms"),
-                    {"name", "game", "level", "players", "spectators", "rounds", "tick"});
-    });
+    std::vector<std::string> columns{"name",       "game",   "level", "players",
+                                     "spectators", "rounds", "tick"};
+    if (answer.contains("unanswered")) columns.emplace_back("address");
+    present(flags, answer, [&] { print_table(answer.at("rooms"), columns); });
+    const Json unanswered = answer.value("unanswered", Json::array());
+    for (const Json& silent : unanswered) {
+        fmt::print(stderr, "The rooms of {} are missing. {}\n", cell_text(silent.at("member")),
+                   cell_text(silent.at("error")));
+    }
+    return unanswered.empty() ? exit_done : exit_failed;
 }
 
 int show_room(const AdminFlags& flags) {
@@ -101,6 +113,10 @@ int order_kick(const AdminFlags& flags) {
 }
 
 int order_move(const AdminFlags& flags) {
+    if (flags.to.empty() &&
+        !call_admin_api(flags.target, "GET", "/v1/server").contains("members")) {
+        throw UsageError("--to is needed, since the server is in no cluster");
+    }
     const Json answer =
         call_admin_api(flags.target, "POST", flags.room_path() + "/move", {{"to", flags.to}});
     return present(flags, answer, [&] {
@@ -186,18 +202,19 @@ Command admin_command() {
     const Option room{
         .name = "room", .value = &f.room, .help = "The room's name", .required = true};
     const Option reason{"--reason", &f.reason, "What the players are told", "TEXT"};
-    const Option to{"--to", &f.to,
-                    "HOST:PORT at which the server that takes over listens for moves", "SERVER"};
+    const Option to{
+        "--to", &f.to,
+        "HOST:PORT at which the server that takes over listens for moves, or a member's id",
+        "SERVER"};
     const Option subject{"--subject", &f.subject, "The `sub` of the player's tokens", "ID"};
     const Option address{"--address", &f.address, "An IPv4 address, or an IPv6 one for its /64",
                          "IP"};
-    Option required_to = to;
-    required_to.required = true;
     return {
         .name = "admin",
         .help = "Operate a running server",
         .subcommands = {
-            action("status", "Show the server's address, key and counts", show_status),
+            action("status", "Show the server's address, key and counts, and its cluster",
+                   show_status),
             action("rooms", "List the rooms", show_rooms),
             action("inspect", "Show a room and its players", show_room, {room}),
             action("create", "Make a room, which waits a minute for its first player", order_room,
@@ -224,8 +241,7 @@ Command admin_command() {
                     reason}),
             action("unban", "Lift a ban", order_unban, {subject, address}),
             action("bans", "List the bans", show_bans),
-            action("move", "Hand a running room to another server", order_move,
-                   {room, required_to}),
+            action("move", "Hand a running room to another server", order_move, {room, to}),
             action(
                 "drain", "Take no new rooms, and move or wind down the running ones", order_drain,
                 {to,

@@ -72,6 +72,34 @@ class Manifests(unittest.TestCase):
         image = (MANIFESTS.parent / "Dockerfile").read_text()
         self.assertIn(f"TICKLINE_HTTP=0.0.0.0:{probe['port']}", image)
 
+    def test_the_fleet_maps_the_page_that_the_image_serves(self) -> None:
+        server = manifest("fleet.yaml")["spec"]["template"]["spec"]
+        ports = {p["name"]: (p["containerPort"], p["protocol"]) for p in server["ports"]}
+        self.assertEqual(ports, {"game": (7777, "UDP"), "web": (7780, "TCP")})
+        self.assertIn("--web", server["template"]["spec"]["containers"][0]["args"])
+
+    def test_the_clusters_etcd_is_a_valid_pod_under_the_names_that_the_fleet_is_given(self) -> None:
+        parts = yaml.safe_load_all((MANIFESTS / "cluster.yaml").read_text())
+        cluster = {(part["kind"], part["metadata"]["name"]): part for part in parts}
+        etcd = cluster["StatefulSet", "tickline-etcd"]["spec"]
+        fleet = manifest("fleet.yaml")
+        server = fleet["spec"]["template"]["spec"]
+        settings = server["template"]["spec"]["containers"][0]["envFrom"][1]["configMapRef"]["name"]
+        labels = server["template"]["metadata"]["labels"]
+        self.assertEqual(cluster["Service", "tickline"]["spec"]["selector"], labels)
+
+        server["template"] = etcd["template"]  # Agones's definitions hold the schema of any Pod.
+        self.assertEqual(errors_in(fleet), [])
+        service = etcd["serviceName"]
+        labels = etcd["template"]["metadata"]["labels"]
+        self.assertEqual(cluster["Service", service]["spec"]["selector"], labels)
+        pods = [f"tickline-etcd-{i}" for i in range(etcd["replicas"])]
+        urls = ",".join(f"http://{pod}.{service}:2379" for pod in pods)
+        self.assertEqual(cluster["ConfigMap", settings]["data"], {"TICKLINE_CLUSTER": urls})
+        peers = ",".join(f"{pod}=http://{pod}.{service}:2380" for pod in pods)
+        command = etcd["template"]["spec"]["containers"][0]["command"]
+        self.assertIn(f"--initial-cluster={peers}", command)
+
 
 if __name__ == "__main__":
     unittest.main()

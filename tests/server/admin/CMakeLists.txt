@@ -1,1 +1,1 @@
-tickline_test(admin tickline_admin tickline_ship tickline_client_socket tickline_server_socket nlohmann_json::nlohmann_json)
+tickline_test(admin tickline_admin tickline_web tickline_ship tickline_client_socket tickline_server_socket nlohmann_json::nlohmann_json)

@@ -67,6 +67,7 @@ TEST_CASE("a watch line gives the game's port, and anything else gives nothing")
     const auto server = agones::read_watch_line(FakeCluster{}.history[0].line + "\r").value();
     CHECK(server.address == "192.0.2.7");
     CHECK(server.port == 7654);
+    CHECK(server.web_port == 7001);
     CHECK(server.rooms == 0);
     CHECK(!agones::read_watch_line(R"({"result":{"status":{"state":"Ready"}}})").value().rooms);
     for (const char* line : {"", "{", "[]", R"({"error":{"code":14}})", R"({"result":null})",
@@ -233,12 +234,36 @@ TEST_CASE("a room that came without an allocation is kept from scale-down") {
     CHECK(pod.is_in_pool());
 }
 
+TEST_CASE("rooms that a cluster brings are counted once, however the sidecar answers") {
+    Pod pod;
+    pod.local.clustered = true;
+    pod.cluster.apply_delay = 1s;
+    pod.watch_delay = 2s;
+    const int allocated = GENERATE(0, 2);
+    pod.host_rooms(allocated);
+    pod.answers = GENERATE(Pod::Answers::given, Pod::Answers::refused, Pod::Answers::lost);
+    pod.local.rooms += 3;
+    pod.run_for(5s);
+    pod.answers = Pod::Answers::given;
+    pod.run_for(25s);
+    CHECK(pod.cluster.rooms == allocated + 3);
+    CHECK(pod.cluster.state == "Allocated");
+
+    pod.local.rooms = pod.cluster.capacity + 2;
+    pod.run_for(10s);
+    CHECK(pod.cluster.free_places() == 0);
+    pod.local.rooms = 0;
+    pod.run_for(20s);
+    CHECK(pod.is_in_pool());
+}
+
 TEST_CASE("under random faults the counter covers every room, and ends at zero") {
     const auto seed = GENERATE(range(0U, 30U));
     CAPTURE(seed);
     std::minstd_rand random{seed + 1};
     const auto one_in = [&](unsigned n) { return random() % n == 0; };
     Pod pod;
+    pod.local.clustered = GENERATE(false, true);
     pod.cluster.apply_delay = (random() % 20) * 100ms;
     pod.watch_delay = (random() % 30) * 100ms;
     std::deque<Time> rooms_to_make;
