@@ -47,28 +47,6 @@ private:
     std::future<std::string> answer_;
 };
 
-// Rooms run on while etcd is down, and so the operator has to reach them without it.
-Whereabouts search_members(const RouteCall& call, const std::string& room, const std::string& why) {
-    const auto is_here = [room](RoomService& service, Time) {
-        return service.inspect(room).has_value();
-    };
-    if (call.api.server.ask_room(room, is_here)) return {Whereabouts::Kind::here};
-    if (!call.forwarded) {
-        for (const auto& [member, response] :
-             get_from_other_members(*call.api.cluster, "/v1/rooms/" + percent_encode(room))) {
-            if (response.status == 200) return {Whereabouts::Kind::elsewhere, {}, member};
-        }
-    }
-    throw HttpError(503, why);
-}
-
-Whereabouts locate_room(const RouteCall& call, const std::string& room, bool create) {
-    Whereabouts found = call.api.cluster->find(room, create);
-    if (found.kind != Whereabouts::Kind::unknown) return found;
-    if (create) throw HttpError(503, found.why);
-    return search_members(call, room, found.why);
-}
-
 }  // namespace
 
 void answer_other_members(const Api& api) {
@@ -84,7 +62,7 @@ void answer_other_members(const Api& api) {
 }
 
 HttpResponse answer_at_holder(
-    const RouteCall& call, const std::string& room, bool create,
+    const RouteCall& call, const std::string& room, Wish wish,
     const std::function<HttpResponse(const std::shared_ptr<Tenure>& grant)>& here) {
     if (call.api.cluster == nullptr) return here(nullptr);
     const MemberId self = to_string(fingerprint_of(call.api.self.key));
@@ -97,7 +75,8 @@ HttpResponse answer_at_holder(
             next = response.body;
             continue;
         }
-        const Whereabouts found = locate_room(call, room, create);
+        const Whereabouts found = call.api.cluster->find(room, wish);
+        if (found.kind == Whereabouts::Kind::unknown) throw HttpError(503, found.why);
         if (found.kind == Whereabouts::Kind::full) {
             throw HttpError(503, "No member of the cluster takes a new room.");
         }

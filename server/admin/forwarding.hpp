@@ -11,9 +11,9 @@ namespace tickline {
 void answer_other_members(const Api& api);
 
 // Has the member that holds `room` answer the call. On that member, and on a server that is alone,
-// it is `here` that answers. With `create`, a free name is placed first, and `here` gets its grant.
+// it is `here` that answers. It gets the grant, if the cluster has placed a new room there.
 HttpResponse answer_at_holder(
-    const RouteCall& call, const std::string& room, bool create,
+    const RouteCall& call, const std::string& room, Wish wish,
     const std::function<HttpResponse(const std::shared_ptr<Tenure>& grant)>& here);
 
 struct MemberAnswer {

@@ -222,7 +222,8 @@ HttpResponse create_room(const RouteCall& call) {
                     body.text("settings"),
                     body.flag("gather", false)};
     if (!can_name_room(order.name)) return make_room(call.api, order);
-    return answer_at_holder(call, order.name, true, [&](const std::shared_ptr<Tenure>& grant) {
+    const Wish wish = call.api.keeps_new_rooms ? Wish::create_here : Wish::create;
+    return answer_at_holder(call, order.name, wish, [&](const std::shared_ptr<Tenure>& grant) {
         order.tenure = grant;
         return make_room(call.api, order);
     });
@@ -231,7 +232,7 @@ HttpResponse create_room(const RouteCall& call) {
 template <HttpResponse (*route)(const RouteCall&)>
 HttpResponse at_holder(const RouteCall& call) {
     if (!can_name_room(call.parameters[0])) return route(call);
-    return answer_at_holder(call, call.parameters[0], false,
+    return answer_at_holder(call, call.parameters[0], Wish::find,
                             [&](const std::shared_ptr<Tenure>&) { return route(call); });
 }
 

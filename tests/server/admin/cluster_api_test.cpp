@@ -58,10 +58,11 @@ struct FakeMember final : Cluster, ApiRig {
         return network.etcd_is_up ? "" : "etcd is down";
     }
 
-    Whereabouts find(const std::string& room, bool create) override {
+    Whereabouts find(const std::string& room, Wish wish) override {
+        const bool create = wish != Wish::find;
         using enum Whereabouts::Kind;
         if (!network.etcd_is_up) return {.kind = unknown, .why = "etcd is down"};
-        if (create) network.holders.try_emplace(room, network.least_loaded);
+        if (create) network.holders.try_emplace(room, wish == Wish::create ? network.least_loaded : this);
         if (!network.holders.contains(room)) return {nowhere};
         if (network.holders[room] != this) return {elsewhere, {}, network.holders[room]->id};
         if (!create) return {here};
@@ -192,14 +193,11 @@ TEST_CASE_METHOD(TwoMembers, "a member that does not answer is named") {
     CHECK_THAT(refusal.at("error").get<std::string>(), ContainsSubstring(second.id));
 }
 
-TEST_CASE_METHOD(TwoMembers, "while etcd is down, rooms are reached but not made") {
-    REQUIRE(first.create(R"({"name":"a"})") == 201);
+TEST_CASE_METHOD(TwoMembers, "a member says why it is not ready, and makes no room") {
     network.etcd_is_up = false;
     CHECK(first.call("GET", "/readyz").first == 503);
+    CHECK(first.call("GET", "/v1/server").second.at("trouble") == "etcd is down");
     CHECK(first.create(R"({"name":"b"})") == 503);
-    CHECK(first.call("GET", "/v1/rooms/{room}", "/v1/rooms/b").first == 503);
-    CHECK(first.call("DELETE", "/v1/rooms/{room}", "/v1/rooms/a").first == 200);
-    CHECK(second.server.rooms().empty());
 }
 
 TEST_CASE_METHOD(TwoMembers, "a member's drain spreads its rooms, and ends those that stay") {
