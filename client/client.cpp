@@ -127,6 +127,13 @@ private:
     }
 
     void on_welcome(const wire::Welcome& welcome, Time now) {
+        if (welcome.delta_format() != delta_format) {
+            connection_.fail(
+                fmt::format("The server runs {} version of Tickline than this client.",
+                            welcome.delta_format() < delta_format ? "an older" : "a newer"),
+                now);
+            return;
+        }
         std::optional<ClientRoom> next = session_from(welcome);
         if (!next) {
             connection_.fail("The server's welcome makes no sense to this client.", now);

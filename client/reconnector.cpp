@@ -44,6 +44,7 @@ wire::JoinT join_for(const ClientOptions& options) {
     join.intent = options.intent;
     join.settings = options.settings;
     join.gather = options.gather;
+    join.delta_format = delta_format;
     if (options.games == nullptr) return join;
     for (const GameType* game : options.games->all()) {
         if (!game->predictable) continue;

@@ -13,11 +13,14 @@
 
 namespace tickline::snapshot {
 
-inline constexpr std::size_t max_message_bits = max_unreliable_bytes * 8;
+// A delta that outgrows a message goes in two halves.
+inline constexpr std::size_t half_header_bytes = 3;
+inline constexpr std::size_t max_delta_bytes = 2 * (max_unreliable_bytes - half_header_bytes);
+inline constexpr std::size_t max_delta_bits = max_delta_bytes * 8;
 inline constexpr unsigned max_field_bits = 56;
 
-// Bits move in whole words, so a buffer is one word longer than a message.
-inline constexpr std::size_t bit_buffer_bytes = max_unreliable_bytes + sizeof(std::uint64_t);
+// Bits move in whole words, so a buffer is one word longer than a delta.
+inline constexpr std::size_t bit_buffer_bytes = max_delta_bytes + sizeof(std::uint64_t);
 using BitBuffer = std::array<std::uint8_t, bit_buffer_bytes>;
 
 constexpr std::uint64_t low_bits(std::uint64_t value, unsigned count) {
@@ -35,7 +38,7 @@ struct BitSpan {
     std::size_t bits = 0;
 };
 
-// Past the size of a message it only counts.
+// Past the size of a delta it only counts.
 class BitWriter {
 public:
     explicit BitWriter(std::uint8_t* buffer) : buffer_(buffer) {}  // Of bit_buffer_bytes.
@@ -46,7 +49,7 @@ public:
         const std::uint64_t word = pending_ | (value << (at % 8));
         pending_ = word >> (((at % 8) + count) & ~std::size_t{7});
         bits_ = at + count;
-        std::memcpy(buffer_ + std::min(at / 8, max_unreliable_bytes), &word, sizeof word);
+        std::memcpy(buffer_ + std::min(at / 8, max_delta_bytes), &word, sizeof word);
     }
     bool flag(bool value) {
         field(value ? 1 : 0, 1);
@@ -70,6 +73,16 @@ public:
         number((static_cast<std::uint32_t>(value) << 1) ^ static_cast<std::uint32_t>(value >> 31),
                order);
     }
+    // One of 0 to `last`, likeliest first: as many zeros, and a one unless it is the last.
+    void choice(unsigned index, unsigned last) {
+        const unsigned stop = index < last ? 1 : 0;
+        field(std::uint64_t{stop} << index, index + stop);
+    }
+    // One of 0 to `last`, all as likely: its low bits, and the top one only where it could be set.
+    void up_to(unsigned value, unsigned last) {
+        const auto width = static_cast<unsigned>(std::bit_width(last | 1U)) - 1;
+        field(value, width + ((value | (1U << width)) <= last ? 1 : 0));
+    }
     void append(BitSpan span) {
         for (std::size_t at = 0; at < span.bits; at += max_field_bits) {
             const auto count =
@@ -79,7 +92,7 @@ public:
     }
 
     [[nodiscard]] std::size_t bits() const { return bits_; }
-    [[nodiscard]] bool overflowed() const { return bits_ > max_message_bits; }
+    [[nodiscard]] bool overflowed() const { return bits_ > max_delta_bits; }
     [[nodiscard]] Bytes bytes() const { return {buffer_, (bits_ + 7) / 8}; }
 
 private:
@@ -92,7 +105,7 @@ private:
 class BitReader {
 public:
     // NOLINTNEXTLINE(*-member-init): no more of the buffer is read than is filled here.
-    explicit BitReader(Bytes message) : size_(std::min(message.size(), max_unreliable_bytes)) {
+    explicit BitReader(Bytes message) : size_(std::min(message.size(), max_delta_bytes)) {
         std::fill_n(std::copy_n(message.begin(), size_, buffer_.begin()), sizeof(std::uint64_t), 0);
         if (message.size() > size_) fail();
     }
@@ -119,6 +132,17 @@ public:
         return static_cast<std::int32_t>((folded >> 1) ^ (0 - (folded & 1)));
     }
 
+    unsigned choice(unsigned last) {
+        const auto index = static_cast<unsigned>(std::countr_zero(peek() | (1U << last)));
+        bits_ += index + (index < last ? 1 : 0);
+        return index;
+    }
+    unsigned up_to(unsigned last) {
+        const auto width = static_cast<unsigned>(std::bit_width(last | 1U)) - 1;
+        const std::uint64_t with_top = low_bits(peek(), width) | (1U << width);
+        return static_cast<unsigned>(field(width + (with_top <= last ? 1 : 0)));
+    }
+
     void fail() { bits_ = (size_ * 8) + 1; }
     void require(bool holds) {
         if (!holds) fail();
@@ -142,7 +166,7 @@ class BitStore {
 public:
     struct Entry {
         std::uint32_t offset = 0;
-        std::uint32_t bits = 0;  // Above max_message_bits, the bits themselves are not kept.
+        std::uint32_t bits = 0;  // Above max_delta_bits, the bits themselves are not kept.
     };
 
     void clear() { used_ = 0; }

@@ -7,9 +7,8 @@ namespace tickline::snapshot {
 
 // What happened before is not known, so every unit counts as just changed.
 Catalogue::Catalogue(const History& history) : history_(&history) {
-    changed_at_.fill(static_cast<std::uint32_t>(history.tick()));
+    indices_.fill(no_unit);
     records_.reserve(2 * (history.newest().entities.size() + history.newest().rows.size()));
-    for (const EntityState& entity : history.newest().entities) urgency_.place(entity, false);
     describe(history.baseline(0));
 }
 
@@ -17,53 +16,77 @@ void Catalogue::update() {
     describe(history_->previous());
 }
 
+void Catalogue::number_new_units() {
+    history_->keys_used().for_each([&](Key key) {
+        if (indices_[key] != no_unit) return;
+        if (unit_count_ == units_.size()) {
+            const std::size_t size = units_.size() + (2 * block_units);
+            units_.resize(size);
+            sizes_.resize(size);
+            changed_at_.resize(size);
+            wanted_.resize(size);
+        }
+        indices_[key] = static_cast<UnitIndex>(unit_count_);
+        units_[unit_count_].key = key;
+        changed_at_[unit_count_++] = static_cast<std::uint32_t>(history_->tick());
+    });
+    urgency_.grow(units_.size());
+}
+
 void Catalogue::describe(const Frame& before) {
     const Frame& now = history_->newest();
     const auto tick = static_cast<std::uint32_t>(now.tick);
     store_.clear();
     records_.clear();
+    number_new_units();
 
     KeySet live;
-    const auto note = [&](Key key, const auto& items, const auto& old_items, auto members) {
-        Unit& unit = units_[key];
-        if (sizes_[key] == 0 ||
-            !std::ranges::equal(members, std::span{old_items}.subspan(unit.first, sizes_[key]))) {
-            changed_at_[key] = tick;
+    const auto note = [&](UnitIndex index, const auto& items, const auto& old_items, auto members) {
+        Unit& unit = units_[index];
+        const std::size_t old_size = is_family(unit.key) ? sizes_[index] : 1;
+        if (!unit.live || old_items.empty() ||
+            !std::ranges::equal(members, std::span{old_items}.subspan(unit.first, old_size))) {
+            changed_at_[index] = tick;
             unit.digest = 0;
             for (const auto& member : members) unit.digest += digest_of(member);
         }
         unit.first = static_cast<std::uint16_t>(members.data() - items.data());
-        sizes_[key] = static_cast<std::uint8_t>(members.size());
-        live.add(key);
+        unit.live = true;
+        live.add(unit.key);
     };
     std::vector<std::uint16_t>& firsts = old_firsts_[ring_index(now.tick)];
     if (!now.entities.empty()) firsts.resize(std::bit_ceil(now.entities.back().id + 1U));
     for (Entities rest = now.entities; !rest.empty();) {
         const Entities members = first_family(rest);
         const EntityState& root = members.front();
-        Unit& unit = units_[root.id];
-        urgency_.place(root, sizes_[root.id] == 0 || unit.generation != root.generation);
+        const UnitIndex index = indices_[root.id];
+        Unit& unit = units_[index];
+        urgency_.place(index, root, !unit.live || unit.generation != root.generation);
         unit.generation = root.generation;
-        note(root.id, now.entities, before.entities, members);
+        note(index, now.entities, before.entities, members);
+        sizes_[index] = static_cast<std::uint8_t>(members.size());
         firsts[root.id] = unit.first;
         rest = rest.subspan(members.size());
     }
     for (const Row& row : now.rows) {
-        note(key_of_slot(row.slot), now.rows, before.rows, std::span{&row, 1});
-        if (row.entity < max_entities) urgency_.mark_as_player(row.entity);
+        note(indices_[key_of_slot(row.slot)], now.rows, before.rows, std::span{&row, 1});
+        if (row.entity < max_entities && live.has(row.entity)) {
+            urgency_.mark_as_player(indices_[row.entity]);
+        }
     }
-    history_->keys_used().for_each([&](Key key) {
-        used_[key] = 1;
-        units_[key].records = 0;
-        if (sizes_[key] == 0 || live.has(key)) return;
-        units_[key] = {};
-        sizes_[key] = 0;
-        changed_at_[key] = tick;
-    });
+    for (std::size_t index = 0; index < unit_count_; ++index) {
+        Unit& unit = units_[index];
+        unit.records = 0;
+        if (!unit.live || live.has(unit.key)) continue;
+        unit = {.key = unit.key};
+        sizes_[index] = 0;
+        changed_at_[index] = tick;
+    }
 }
 
-Entities Catalogue::family(Key key) const {
-    return Entities{history_->newest().entities}.subspan(units_[key].first, sizes_[key]);
+Entities Catalogue::family(UnitIndex index) const {
+    if (sizes_[index] == 0) return {};
+    return Entities{history_->newest().entities}.subspan(units_[index].first, sizes_[index]);
 }
 
 Entities Catalogue::old_family(Key key, unsigned age) const {
@@ -72,37 +95,37 @@ Entities Catalogue::old_family(Key key, unsigned age) const {
     return frame.family(key, key < firsts.size() ? firsts[key] : 0);
 }
 
-std::array<Key, 2> Catalogue::rank(const Interest& interest, Column<std::uint8_t>& wanted) {
-    std::array<Key, 2> own{key_count, key_count};
-    const RecordedFrame& frame = history_->newest();
-    const Row* row = frame.row(interest.watched);
-    const auto camera = frame.view(interest.watched).steady_camera;
-    Urgency::Spot focus = Urgency::spot_at(camera[0], camera[1]);
-    if (row != nullptr && std::exchange(wanted[key_of_slot(row->slot)], 0) != 0) {
-        own[0] = key_of_slot(row->slot);
-    }
-    if (row != nullptr && row->entity < max_entities && sizes_[row->entity] > 0) {
-        own[1] = row->entity;
-        wanted[row->entity] = 0;
-        const EntityState& body = family(row->entity).front();
-        focus = Urgency::spot_at(body.x, body.y);
-    }
-    urgency_.rank(wanted, row != nullptr ? &focus : nullptr, interest.last_sent, frame.tick);
-    return own;
+Catalogue::Own Catalogue::own_units(Slot watched) const {
+    const Row* row = history_->newest().row(watched);
+    if (row == nullptr) return {};
+    const UnitIndex body = row->entity < max_entities ? indices_[row->entity] : no_unit;
+    return {indices_[key_of_slot(watched)], body != no_unit && units_[body].live ? body : no_unit};
 }
 
-BitStore::Entry Catalogue::encode(Key key, unsigned age) {
-    Unit& unit = units_[key];
-    if (sizes_[key] == 0 || !is_family(key)) age = 0;
+const Column<std::uint8_t>& Catalogue::ranks_for(const Interest& interest, Own own) {
+    std::optional<Urgency::Spot> focus;
+    if (own.body != no_unit) {
+        const EntityState& body = family(own.body).front();
+        focus = Urgency::spot_at(body.x, body.y);
+    } else if (own.row != no_unit) {
+        const auto camera = history_->newest().view(interest.watched).steady_camera;
+        focus = Urgency::spot_at(camera[0], camera[1]);
+    }
+    return urgency_.ranks(focus, interest.last_sent, history_->tick());
+}
+
+[[gnu::noinline]] BitStore::Entry Catalogue::encode(UnitIndex index, unsigned age) {
+    Unit& unit = units_[index];
+    const Key key = unit.key;
     for (std::uint32_t at = unit.records; at != 0; at = records_[at - 1].next) {
         if (records_[at - 1].age == age) return records_[at - 1].entry;
     }
     const BitStore::Entry entry = store_.add([&](BitWriter& out) {
         if (!is_family(key)) {
             write_row(out, nullptr, history_->newest().row(slot_of_key(key)));
-        } else if (out.flag(sizes_[key] > 0)) {
-            out.field(age, age_bits);
-            write_entities(out, old_family(key, age), family(key), age, key);
+        } else {
+            write_entities(out, old_family(key, age), family(index),
+                           history_->trails().subspan(unit.first), age, key);
         }
     });
     records_.push_back({entry, unit.records, age});

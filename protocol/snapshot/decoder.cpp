@@ -12,10 +12,12 @@ void SnapshotDecoder::start(std::uint32_t epoch) {
     held_count_ = 0;
     new_cues_.clear();
     full_reader_.clear();
+    halves_.clear();
 }
 
 Decoded SnapshotDecoder::decode(Bytes message) {
-    if (is_delta(message)) return decode_delta(message);
+    if (is_delta(message))
+        return snapshot::is_half(message) ? decode_half(message) : decode_delta(message);
     const wire::Message* verified = verify_message(message);
     const auto* part = verified != nullptr ? verified->body_as_FullSnapshot() : nullptr;
     return part != nullptr ? decode(*part) : Decoded::malformed;
@@ -43,6 +45,15 @@ Decoded SnapshotDecoder::decode(const wire::FullSnapshot& part) {
     return Decoded::fresh;
 }
 
+Decoded SnapshotDecoder::decode_half(Bytes message) {
+    using Progress = snapshot::HalfJoiner::Progress;
+    if ((message[0] >> 1) != snapshot::low_bits(epoch_, snapshot::epoch_bits))
+        return Decoded::stale;
+    const Progress progress = halves_.add(message, tick_);
+    if (progress == Progress::complete) return decode_delta(halves_.delta());
+    return progress == Progress::partial ? Decoded::partial : Decoded::stale;
+}
+
 Decoded SnapshotDecoder::decode_delta(Bytes message) {
     snapshot::BitReader in(message);
     const snapshot::DeltaHeader header = read_header(in, tick_);
@@ -59,7 +70,7 @@ Decoded SnapshotDecoder::decode_delta(Bytes message) {
     read_cues(in, draft_cues_, header.tick);
     std::uint32_t digest = 0;
     if (header.subset) {
-        const Decoded outcome = read_subset_body(in, draft, digest);
+        const Decoded outcome = read_subset_body(in, header.age, draft, digest);
         if (outcome != Decoded::fresh) return outcome;
     } else {
         read_whole(in, base->frame, draft.frame, header.age);
@@ -78,13 +89,13 @@ Decoded SnapshotDecoder::decode_delta(Bytes message) {
     return Decoded::fresh;
 }
 
-Decoded SnapshotDecoder::read_subset_body(snapshot::BitReader& in, Held& draft,
+Decoded SnapshotDecoder::read_subset_body(snapshot::BitReader& in, unsigned age, Held& draft,
                                           std::uint32_t& digest) {
-    const auto frame_aged = [&](unsigned age) {
-        const Held* held = baseline(draft.frame.tick, age);
+    const auto frame_aged = [&](unsigned ticks) {
+        const Held* held = baseline(draft.frame.tick, ticks);
         return held != nullptr ? &held->frame : nullptr;
     };
-    const snapshot::SubsetRead subset = read_subset(in, frame_aged, draft.frame);
+    const snapshot::SubsetRead subset = read_subset(in, frame_aged, age, draft.frame);
     if (!subset.has_baselines) return Decoded::missing_baseline;
     if (!in.ok() || !draft.frame.well_formed()) return Decoded::malformed;
     merge(draft.frame, subset.replaced);

@@ -14,7 +14,7 @@ inline bool is_delta(Bytes message) {
 
 enum class Decoded : std::uint8_t {
     fresh,    // The newest snapshot so far. Only this outcome changes what the decoder shows.
-    partial,  // One part of a full snapshot whose other parts are still awaited.
+    partial,  // One part of a snapshot whose other parts are still awaited.
     stale,    // A duplicate, overtaken by a newer snapshot, or of another epoch.
     malformed,
     missing_baseline,
@@ -58,8 +58,10 @@ private:
     [[nodiscard]] const Held& newest() const;
     [[nodiscard]] const Held* baseline(Tick tick, unsigned age) const;
     Held& begin_draft(Tick tick);
+    Decoded decode_half(Bytes message);
     Decoded decode_delta(Bytes message);
-    Decoded read_subset_body(snapshot::BitReader& in, Held& draft, std::uint32_t& digest);
+    Decoded read_subset_body(snapshot::BitReader& in, unsigned age, Held& draft,
+                             std::uint32_t& digest);
     void merge(const snapshot::Frame& subset, const snapshot::KeySet& replaced);
     void accept_draft(Tick oldest_needed);
     void acknowledge(Tick tick);
@@ -75,6 +77,7 @@ private:
     snapshot::MergedScene merged_;  // What is shown while the newest snapshot is a subset.
     snapshot::MergedScene draft_merged_;
     snapshot::FullReader full_reader_;
+    snapshot::HalfJoiner halves_;
 };
 
 }  // namespace tickline

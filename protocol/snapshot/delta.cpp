@@ -1,5 +1,6 @@
 #include "protocol/snapshot/delta.hpp"
 
+#include <ranges>
 #include <utility>
 
 #include "protocol/snapshot/entity_delta.hpp"
@@ -114,6 +115,7 @@ void read_rows(BitReader& in, const Frame& base, Frame& now) {
 
 void write_header(BitWriter& out, const DeltaHeader& header) {
     out.field(1 | (low_bits(header.epoch, epoch_bits) << 1), 1 + epoch_bits);
+    out.flag(false);  // Not a half.
     out.flag(header.subset);
     out.field(header.age, age_bits);
     if (header.age == 0) {
@@ -128,6 +130,7 @@ DeltaHeader read_header(BitReader& in, Tick newest) {
     DeltaHeader header;
     in.require(in.flag());
     header.epoch = static_cast<std::uint32_t>(in.field(epoch_bits));
+    in.require(!in.flag());
     header.subset = in.flag();
     header.age = static_cast<unsigned>(in.field(age_bits));
     if (header.age == 0) {
@@ -168,20 +171,35 @@ Personal read_personal(BitReader& in, const Personal& base, Tick tick) {
 }
 
 void write_cues(BitWriter& out, std::span<const TimedCue> cues, Tick tick) {
-    for (const TimedCue& timed : cues) {
-        out.flag(true);
-        out.number(static_cast<std::uint32_t>(tick - timed.tick), 1);
-        out.number(timed.cue.sound, 1);
-        out.number(static_cast<Slot>(timed.cue.player + 1), 4);
+    out.number(static_cast<std::uint32_t>(cues.size()), 1);
+    if (cues.empty()) return;
+    const auto player_of = [](const TimedCue& timed) -> unsigned {
+        return static_cast<Slot>(timed.cue.player + 1);
+    };
+    unsigned last_player = 1;
+    for (const TimedCue& timed : cues) last_player = std::max(last_player, player_of(timed));
+    out.number(last_player - 1, 4);
+    TimedCue later{tick, {}};
+    for (const TimedCue& timed : cues | std::views::reverse) {
+        out.number(static_cast<std::uint32_t>(later.tick - timed.tick), 0);
+        if (out.flag(timed.cue.sound != later.cue.sound)) out.number(timed.cue.sound, 1);
+        out.up_to(player_of(timed), last_player);
+        later = timed;
     }
-    out.flag(false);
 }
 
 void read_cues(BitReader& in, std::vector<TimedCue>& cues, Tick tick) {
-    while (in.flag()) {
-        cues.push_back({.tick = tick - in.number(1),
-                        .cue = {.sound = static_cast<std::uint8_t>(in.number(1)),
-                                .player = static_cast<Slot>(in.number(4) - 1)}});
+    const std::size_t count = in.number(1);
+    in.require(count <= max_delta_cues);
+    if (count == 0 || !in.ok()) return;
+    const unsigned last_player = static_cast<Slot>(in.number(4)) + 1U;
+    cues.resize(count);
+    TimedCue later{tick, {}};
+    for (TimedCue& timed : cues | std::views::reverse) {
+        later.tick -= in.number(0);
+        if (in.flag()) later.cue.sound = static_cast<std::uint8_t>(in.number(1));
+        later.cue.player = static_cast<Slot>(in.up_to(last_player) - 1);
+        timed = later;
     }
 }
 
@@ -205,9 +223,9 @@ void read_row(BitReader& in, const Row* base, Slot slot, std::vector<Row>& rows)
     rows.push_back(row);
 }
 
-void write_whole(BitWriter& out, const Frame& base, const Frame& now, unsigned age) {
+void write_whole(BitWriter& out, const Frame& base, const Frame& now, Trails trails, unsigned age) {
     write_rows(out, base, now);
-    write_entities(out, base.entities, now.entities, age, 0);
+    write_entities(out, base.entities, now.entities, trails, age, 0);
 }
 
 void read_whole(BitReader& in, const Frame& base, Frame& now, unsigned age) {

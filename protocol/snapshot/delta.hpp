@@ -11,12 +11,21 @@
 #include "protocol/snapshot/bits.hpp"
 #include "protocol/snapshot/frame.hpp"
 #include "protocol/snapshot/input_report.hpp"
+#include "protocol/snapshot/trail.hpp"
+
+namespace tickline {
+
+// As a Join and a Welcome name it. It rises with each change to the bits of a delta.
+inline constexpr std::uint8_t delta_format = 1;
+
+}  // namespace tickline
 
 namespace tickline::snapshot {
 
 inline constexpr unsigned epoch_bits = 7;
 inline constexpr unsigned age_bits = 6;
 inline constexpr unsigned checksum_bits = 16;
+inline constexpr std::size_t max_delta_cues = 73;
 
 struct DeltaHeader {
     std::uint32_t epoch = 0;  // Only its low bits travel.
@@ -48,7 +57,7 @@ void read_cues(BitReader& in, std::vector<TimedCue>& cues, Tick tick);
 void write_row(BitWriter& out, const Row* base, const Row* now);
 void read_row(BitReader& in, const Row* base, Slot slot, std::vector<Row>& rows);
 
-void write_whole(BitWriter& out, const Frame& base, const Frame& now, unsigned age);
+void write_whole(BitWriter& out, const Frame& base, const Frame& now, Trails trails, unsigned age);
 void read_whole(BitReader& in, const Frame& base, Frame& now, unsigned age);
 
 // The distance between the keys of a subset, as a Rice code, whose total is known in advance:
@@ -56,6 +65,7 @@ void read_whole(BitReader& in, const Frame& base, Frame& now, unsigned age);
 inline constexpr unsigned key_gap_bits = 4;
 inline constexpr unsigned keys_per_gap_bit = 1U << (key_gap_bits - 1);
 inline constexpr unsigned unit_count_bits = 11;
+inline constexpr std::size_t max_units = (1U << unit_count_bits) - 1;
 void write_key_gap(BitWriter& out, unsigned gap);
 unsigned read_key_gap(BitReader& in);
 

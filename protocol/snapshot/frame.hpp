@@ -33,7 +33,7 @@ inline constexpr unsigned max_age = 63;  // Of a baseline, in ticks.
 inline constexpr std::size_t history_ticks = max_age + 1;
 inline constexpr Tick tick_limit = Tick{1} << 62;
 // A family is an entity without a parent, its root, and that entity's children. It always travels
-// in one message.
+// in one snapshot.
 inline constexpr std::size_t max_family_size = 16;
 
 constexpr std::size_t ring_index(Tick tick) {
@@ -49,15 +49,25 @@ constexpr std::int16_t wrap_angle(std::int64_t steps) {
     return static_cast<std::int16_t>(rest < 0 ? rest + half : rest - half);
 }
 
+// Where a coordinate or an angle is heading, in fine steps. Deltas predict from it, and nothing is
+// drawn by it, so the server may choose what it likes.
+inline constexpr int fine_bits = 4;
+struct Motion {
+    std::int16_t speed = 0;  // During the last tick.
+    std::int16_t pull = 0;   // What each tick adds to that.
+
+    bool operator==(const Motion&) const = default;
+};
+
 // The checksum reads these structs as 32-bit words, so their layout is part of the protocol.
 struct EntityState {
     std::int32_t x = 0;
     std::int32_t y = 0;
     std::int16_t angle = 0;  // A child's is relative to its parent's, so it seldom changes.
-    // The change during the last tick, from which deltas predict. Zero after a jump.
-    std::int16_t spin = 0;
-    std::int16_t vx = 0;
-    std::int16_t vy = 0;
+    std::int16_t lean = 0;   // Unless 0, the angle follows the speed along x and has no motion.
+    Motion x_motion = {};
+    Motion y_motion = {};
+    Motion angle_motion = {};
     EntityId id = 0;
     EntityId parent = no_entity;
     Slot owner = no_slot;
@@ -138,7 +148,7 @@ template <class Words>
 std::uint32_t digest_of(const Words& words) {
     static_assert(std::has_unique_object_representations_v<Words>);
     std::uint32_t digest = 0;
-#pragma GCC unroll 9
+#pragma GCC unroll 11
     for (const auto word : std::bit_cast<std::array<std::uint32_t, sizeof(Words) / 4>>(words)) {
         digest = (digest + word) * 0x9E3779B1;
     }

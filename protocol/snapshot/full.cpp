@@ -162,13 +162,13 @@ void FullWriter::choose_all(const Frame& frame) {
 
 std::size_t FullWriter::choose_subset(const History& history, Catalogue& catalogue,
                                       const Interest& interest, std::size_t limit_bytes) {
-    Column<std::uint8_t> live;
-    std::ranges::transform(catalogue.sizes(), live.begin(), [](auto size) { return size > 0; });
     KeySet chosen;
     std::size_t bytes = 0;
-    catalogue.offer(interest, live, [&](Key key, bool must) {
-        bytes +=
-            is_family(key) ? catalogue.sizes()[key] * sizeof(wire::Entity) : sizeof(wire::Player);
+    const auto is_live = [&](std::size_t index) { return catalogue.unit(index).live; };
+    catalogue.offer(interest, is_live, [&](UnitIndex index, bool must) {
+        const Key key = catalogue.unit(index).key;
+        bytes += is_family(key) ? catalogue.family(index).size() * sizeof(wire::Entity)
+                                : sizeof(wire::Player);
         if (bytes > limit_bytes && !must) return false;
         chosen.add(key);
         return true;
@@ -181,7 +181,7 @@ std::size_t FullWriter::choose_subset(const History& history, Catalogue& catalog
     for (const EntityState& entity : frame.entities) {
         if (!entity.is_root()) continue;
         set_bit(draft_->live_roots, entity.id);
-        if (chosen.has(entity.id)) draft_->add(catalogue.family(entity.id));
+        if (chosen.has(entity.id)) draft_->add(catalogue.family(catalogue.index_of(entity.id)));
     }
     for (const Row& row : frame.rows) {
         set_bit(draft_->live_slots, row.slot);
@@ -190,15 +190,15 @@ std::size_t FullWriter::choose_subset(const History& history, Catalogue& catalog
     return frame.entities.size() - draft_->entities.size();
 }
 
-FullSent FullWriter::send(Link& link, std::uint32_t epoch, Tick tick, const Personal& personal,
-                          std::span<const TimedCue> cues) {
+MessagesSent FullWriter::send(Link& link, std::uint32_t epoch, Tick tick, const Personal& personal,
+                              std::span<const TimedCue> cues) {
     draft_->cues.clear();
     for (const TimedCue& timed : cues) {
         draft_->cues.emplace_back(timed.cue.player, timed.cue.sound,
                                   static_cast<std::uint8_t>(tick - timed.tick));
     }
     draft_->cut_into_parts();
-    FullSent sent{.messages = draft_->cuts.size()};
+    MessagesSent sent{.messages = draft_->cuts.size()};
     for (std::size_t part = 0; part < sent.messages; ++part) {
         const Bytes message = draft_->build(part, epoch, tick, personal);
         expect(message.size() <= max_unreliable_bytes, "a part fits in a datagram");

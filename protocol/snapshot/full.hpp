@@ -6,6 +6,7 @@
 
 #include "protocol/snapshot/catalogue.hpp"
 #include "protocol/snapshot/delta.hpp"
+#include "protocol/snapshot/halves.hpp"
 
 namespace tickline::wire {
 struct FullSnapshot;
@@ -21,11 +22,6 @@ inline constexpr std::size_t full_part_bytes = 960;
 // What a frame's entities and rows take as structs.
 std::size_t full_bytes(const Frame& frame);
 
-struct FullSent {
-    std::size_t messages = 0;
-    std::size_t bytes = 0;
-};
-
 class FullWriter {
 public:
     FullWriter();
@@ -35,8 +31,8 @@ public:
     // Chooses the most urgent units, and returns the number of entities left out.
     std::size_t choose_subset(const History& history, Catalogue& catalogue,
                               const Interest& interest, std::size_t limit_bytes);
-    FullSent send(Link& link, std::uint32_t epoch, Tick tick, const Personal& personal,
-                  std::span<const TimedCue> cues);
+    MessagesSent send(Link& link, std::uint32_t epoch, Tick tick, const Personal& personal,
+                      std::span<const TimedCue> cues);
 
 private:
     struct Draft;

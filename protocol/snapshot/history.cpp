@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/prefetch.hpp"
 #include "protocol/snapshot/quantise.hpp"
 #include "tickline/expect.hpp"
 
@@ -11,17 +10,12 @@ namespace tickline::snapshot {
 namespace {
 
 constexpr std::size_t usual_cues_per_player = 8;  // During a history.
+constexpr Tick keeping_ticks = Tick{5} * ticks_per_second;
 
 // Rounds up by a quarter at most, so that a scene that grows by little seldom allocates.
 std::size_t with_headroom(std::size_t size) {
     const std::size_t step = std::max<std::size_t>(8, std::bit_floor(size) / 4);
     return (size + step - 1) / step * step;
-}
-
-std::int16_t rate_of(std::int32_t moved, std::int32_t ticks) {
-    constexpr std::int32_t max_rate = 512 * steps_per_pixel;
-    const std::int32_t rate = ticks > 1 ? moved / ticks : moved;  // Dividing is slow, and rare.
-    return static_cast<std::int16_t>(std::abs(rate) <= max_rate ? rate : 0);
 }
 
 }  // namespace
@@ -34,6 +28,7 @@ View RecordedFrame::view(Slot slot) const {
 void History::record(Tick tick, const Scene& scene, std::span<const Cue> cues) {
     expect(tick > tick_ && tick < tick_limit, "a source's ticks rise until it is reset");
     previous_tick_ = std::exchange(tick_, tick);
+    recycle_frames();
     reserve_for(scene);
     const Frame& before = previous();
     RecordedFrame& frame = frames_[ring_index(tick)];
@@ -54,18 +49,10 @@ void History::record(Tick tick, const Scene& scene, std::span<const Cue> cues) {
 
 void History::clear() {
     tick_ = previous_tick_ = -1;
-    for (Frame& frame : frames_) frame.tick = -1;
+    for (RecordedFrame& frame : frames_) frame = {};
+    oldest_ = 0;
     cues_.clear();
     keys_used_ = {};
-}
-
-void History::prefetch() const {
-    for (const Tick tick : {tick_, tick_ + 1}) {
-        const RecordedFrame& frame = frames_[ring_index(tick)];
-        prefetch_all(frame.entities);
-        prefetch_all(frame.rows);
-        prefetch_all(frame.views);
-    }
 }
 
 const RecordedFrame& History::previous() const {
@@ -78,39 +65,66 @@ unsigned History::age_of(Tick tick) const {
     return held ? static_cast<unsigned>(tick_ - tick) : 0;
 }
 
-// All frames grow at once. One by one, each tick of the next second would allocate.
+// The new frame takes the memory of one that is too old, and any others give theirs back.
+void History::recycle_frames() {
+    if (tick_ / keeping_ticks != previous_tick_ / keeping_ticks) {
+        kept_before_ = std::exchange(kept_, min_reach);
+    }
+    const Tick first_kept = tick_ - std::max(kept_, kept_before_);
+    RecordedFrame& next = frames_[ring_index(tick_)];
+    for (; oldest_ < first_kept && oldest_ <= previous_tick_; ++oldest_) {
+        RecordedFrame& old = frames_[ring_index(oldest_)];
+        if (old.tick != oldest_) continue;
+        RecordedFrame freed = std::exchange(old, {});
+        if (next.tick < 0) next = std::move(freed);
+    }
+    if (oldest_ > previous_tick_ || previous_tick_ < 0) oldest_ = tick_;
+}
+
+// All frames grow at once. One by one, each of the next ticks would allocate.
 void History::reserve_for(const Scene& scene) {
-    const RecordedFrame& next = frames_[ring_index(tick_)];
+    RecordedFrame& next = frames_[ring_index(tick_)];
     if (scene.entities.size() <= next.entities.capacity() &&
         scene.players.size() <= next.rows.capacity()) {
         return;
     }
+    const std::size_t entities = with_headroom(scene.entities.size());
+    const std::size_t players = with_headroom(scene.players.size());
     for (RecordedFrame& frame : frames_) {
-        frame.entities.reserve(with_headroom(scene.entities.size()));
-        frame.rows.reserve(with_headroom(scene.players.size()));
-        frame.views.reserve(with_headroom(scene.players.size()));
+        if (frame.tick < 0 && &frame != &next) continue;
+        frame.entities.reserve(entities);
+        frame.rows.reserve(players);
+        frame.views.reserve(players);
     }
-    cues_.reserve(usual_cues_per_player * with_headroom(scene.players.size()));
+    trails_.reserve(entities);
+    former_trails_.reserve(entities);
+    cues_.reserve(usual_cues_per_player * players);
 }
 
 [[gnu::flatten]] void History::record_entities(const Scene& scene, const Frame& before,
                                                Frame& frame) {
-    const auto ticks = static_cast<std::int32_t>(age_of(before.tick));
+    const unsigned ticks = age_of(before.tick);
     frame.entities.resize(scene.entities.size());
-    auto out = frame.entities.begin();
+    std::swap(trails_, former_trails_);
+    trails_.resize(scene.entities.size());
     EntityFinder earlier(before.entities);
     EntityPacker pack;
     std::size_t family_size = 0;
-    for (const Entity& entity : scene.entities) {
-        EntityState& state = *out++ = pack(entity);
+    float root_rotation = 0;
+    for (std::size_t i = 0; i < scene.entities.size(); ++i) {
+        const Entity& entity = scene.entities[i];
+        EntityState& state = frame.entities[i] = pack(entity);
         family_size = state.is_root() ? 1 : family_size + 1;
         expect(family_size <= max_family_size, "an entity has at most 15 children");
+        if (state.is_root()) root_rotation = entity.rotation;
+        const Place place{entity.position.x, entity.position.y,
+                          state.is_root() ? entity.rotation : entity.rotation - root_rotation};
         const EntityState* old = earlier.find(state.id);
         if (old != nullptr && old->generation == state.generation && old->parent == state.parent) {
-            state.vx = rate_of(state.x - old->x, ticks);
-            state.vy = rate_of(state.y - old->y, ticks);
-            state.spin = rate_of(wrap_angle(state.angle - old->angle), ticks);
+            trails_[i] = former_trails_[static_cast<std::size_t>(old - before.entities.data())];
+            trails_[i].follow(place, ticks, *old, state);
         } else {
+            trails_[i] = Trail{place};
             expect(state.id < max_entities, "entity ids lie below max_entities");
             if (state.is_root()) keys_used_.add(state.id);
         }

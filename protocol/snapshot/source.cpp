@@ -1,10 +1,11 @@
 #include "protocol/snapshot/source.hpp"
 
+#include <limits>
+
 namespace tickline {
 
 void SnapshotSource::record(Tick tick, const Scene& scene, std::span<const Cue> cues) {
     history_.record(tick, scene, cues);
-    ages_encoded_ = 0;
     store_.clear();
     if (catalogue_ == nullptr) return;
     constexpr Tick max_idle_ticks = Tick{5} * ticks_per_second;
@@ -17,18 +18,26 @@ void SnapshotSource::record(Tick tick, const Scene& scene, std::span<const Cue> 
 
 void SnapshotSource::reset() {
     history_.clear();
+    whole_deltas_ = {};
     catalogue_.reset();
 }
 
-snapshot::BitSpan SnapshotSource::whole_delta(unsigned age) {
-    const std::uint64_t bit = std::uint64_t{1} << age;
-    if ((ages_encoded_ & bit) == 0) {
-        ages_encoded_ |= bit;
-        whole_deltas_[age] = store_.add([&](snapshot::BitWriter& out) {
-            write_whole(out, history_.baseline(age), history_.newest(), age);
+std::optional<snapshot::BitSpan> SnapshotSource::whole_delta(unsigned age, std::size_t limit_bits) {
+    constexpr Tick ticks_between_tries = 30;
+    WholeDelta& delta = whole_deltas_[age];
+    if (delta.tick != history_.tick()) {
+        const bool far_too_long = delta.entry.bits > limit_bits + (limit_bits / 8);
+        if (far_too_long && history_.tick() - delta.tick < ticks_between_tries) return std::nullopt;
+        delta.tick = history_.tick();
+        delta.entry = store_.add([&](snapshot::BitWriter& out) {
+            write_whole(out, history_.baseline(age), history_.newest(), history_.trails(), age);
         });
+        if (delta.entry.bits > snapshot::max_delta_bits) {
+            delta.entry.bits = std::numeric_limits<std::uint32_t>::max();  // Writing stopped early.
+        }
     }
-    return store_[whole_deltas_[age]];
+    if (delta.entry.bits > limit_bits) return std::nullopt;
+    return store_[delta.entry];
 }
 
 snapshot::Catalogue& SnapshotSource::catalogue() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "protocol/snapshot/full.hpp"
@@ -19,23 +20,27 @@ public:
     void record(Tick tick, const Scene& scene, std::span<const Cue> cues);
     // Forgets the history, as at a change of level. Every stream has to start again.
     void reset();
-    void prefetch() const { history_.prefetch(); }
 
 private:
     friend class SnapshotStream;
 
-    // The newest frame against the one of that age. It may be too long for a message.
-    snapshot::BitSpan whole_delta(unsigned age);
+    struct WholeDelta {
+        Tick tick = -1;  // When one of its age was last encoded.
+        snapshot::BitStore::Entry entry;
+    };
+
+    // The newest frame against the one of that age, unless that takes more than `limit_bits`, or
+    // lately took far more.
+    std::optional<snapshot::BitSpan> whole_delta(unsigned age, std::size_t limit_bits);
     // Made on demand and dropped when idle, since most rooms never need one.
     snapshot::Catalogue& catalogue();
     snapshot::FullWriter& full_writer();
 
-    std::uint64_t ages_encoded_ = 0;  // A bit for each.
     snapshot::BitStore store_;
     std::unique_ptr<snapshot::Catalogue> catalogue_;
     Tick catalogue_used_ = 0;
     std::unique_ptr<snapshot::FullWriter> full_writer_;
-    std::array<snapshot::BitStore::Entry, snapshot::history_ticks> whole_deltas_;
+    std::array<WholeDelta, snapshot::history_ticks> whole_deltas_;
     snapshot::History history_;
 };
 

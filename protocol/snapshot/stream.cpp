@@ -23,8 +23,10 @@ constexpr Tick max_ledger_idle_ticks = Tick{5} * ticks_per_second;
 
 }  // namespace
 
-void SnapshotStream::start(std::uint32_t epoch, std::uint32_t max_bytes_per_second) {
+void SnapshotStream::start(std::uint32_t epoch, std::uint32_t max_bytes_per_second,
+                           std::uint8_t client_format) {
     *this = {};
+    reads_deltas_ = client_format == delta_format;
     epoch_ = epoch;
     pacer_ = snapshot::Pacer(max_bytes_per_second);
 }
@@ -32,6 +34,7 @@ void SnapshotStream::start(std::uint32_t epoch, std::uint32_t max_bytes_per_seco
 void SnapshotStream::restart() {
     SnapshotStream fresh;
     fresh.epoch_ = epoch_;
+    fresh.reads_deltas_ = reads_deltas_;
     fresh.pacer_ = pacer_;
     *this = std::move(fresh);
 }
@@ -66,6 +69,7 @@ SnapshotSent SnapshotStream::send(SnapshotSource& source, Slot watched, const In
     const Tick tick = source.history_.tick();
     if (tick <= tick_) return {};
     age_to(tick);
+    source.history_.keep(oldest_baseline());
     time_ = now;
     if (watched != watched_) {
         watched_ = watched;
@@ -75,8 +79,8 @@ SnapshotSent SnapshotStream::send(SnapshotSource& source, Slot watched, const In
 
     const snapshot::RecordedFrame& frame = source.history_.newest();
     const snapshot::Personal personal{report, watched, frame.view(watched), frame.round};
-    const SnapshotSent sent =
-        acked_ < 0 ? send_full(source, personal, link) : send_delta(source, personal, link);
+    const SnapshotSent sent = acked_ < 0 || !reads_deltas_ ? send_full(source, personal, link)
+                                                           : send_delta(source, personal, link);
     pacer_.on_sent(tick, sent.bytes, sent.messages);
     last_sent_ = tick;
     return sent;
@@ -86,8 +90,18 @@ std::int32_t SnapshotStream::rate_cap() const {
     if (acked_ < 0) {
         return tick_ - first_tick_ < opening_ticks ? opening_rate : snapshot::Pacer::unlimited;
     }
-    const bool in_touch = delta_base_ >= 0 && !pacer_.is_overdue(duration_of(tick_ - acked_));
+    const bool in_touch =
+        (delta_base_ >= 0 || !reads_deltas_) && !pacer_.is_overdue(duration_of(tick_ - acked_));
     return in_touch ? snapshot::Pacer::unlimited : unheard_rate;
+}
+
+// The age of the oldest frame that a later delta may build on.
+unsigned SnapshotStream::oldest_baseline() const {
+    if (whole_base_ >= 0 && tick_ - whole_base_ <= snapshot::max_age) {
+        return static_cast<unsigned>(tick_ - whole_base_);
+    }
+    if (ledger_ != nullptr) return snapshot::max_age;
+    return static_cast<unsigned>(std::bit_width(sent_whole_));
 }
 
 void SnapshotStream::age_to(Tick tick) {
@@ -125,7 +139,7 @@ SnapshotSent SnapshotStream::send_full(SnapshotSource& source, const snapshot::P
     }
     const Tick known = std::max(first_tick_ - 1, std::min(last_sent_, tick_ - full_cue_ticks));
     const auto cues = history.choose_cues({known, last_sent_, watched_, snapshot::max_full_cues});
-    const snapshot::FullSent sent = writer.send(link, epoch_, tick_, personal, cues.cues);
+    const snapshot::MessagesSent sent = writer.send(link, epoch_, tick_, personal, cues.cues);
     return {SnapshotKind::full, sent.messages, deferred, cues.dropped, sent.bytes};
 }
 
@@ -133,30 +147,33 @@ SnapshotSent SnapshotStream::send_delta(SnapshotSource& source, const snapshot::
                                         Link& link) {
     snapshot::History& history = source.history_;
     const std::size_t limit = std::clamp(pacer_.bytes_per_second() / ticks_per_second,
-                                         min_delta_limit_bytes, max_unreliable_bytes);
-    const auto cues = history.choose_cues({std::max(first_tick_ - 1, delta_base_), last_sent_,
-                                           watched_, limit / delta_bytes_per_cue});
+                                         min_delta_limit_bytes, snapshot::max_delta_bytes);
+    const auto cues =
+        history.choose_cues({std::max(first_tick_ - 1, delta_base_), last_sent_, watched_,
+                             std::min(limit / delta_bytes_per_cue, snapshot::max_delta_cues)});
     SnapshotSent sent{SnapshotKind::delta, 1, 0, cues.dropped};
     snapshot::BitBuffer buffer;  // NOLINT(*-member-init): only what is written is read.
     snapshot::BitWriter out(buffer.data());
     std::uint32_t digest = history.newest().whole_digest;
 
     const unsigned whole_age = history.age_of(whole_base_);
-    const snapshot::BitSpan whole = source.whole_delta(whole_age);
-    if (whole.bits < limit * 8) {
+    const auto whole = source.whole_delta(whole_age, limit * 8);
+    if (whole) {
         write_front(out, history, {epoch_, tick_, whole_age, false}, personal);
         write_cues(out, cues.cues, tick_);
     }
-    if (out.bits() + whole.bits + snapshot::checksum_bits <= limit * 8) {
-        out.append(whole);
+    if (whole && out.bits() + whole->bits + snapshot::checksum_bits <= limit * 8) {
+        out.append(*whole);
         sent_whole_ |= 1;
     } else {
         out = snapshot::BitWriter(buffer.data());
-        write_front(out, history, {epoch_, tick_, history.age_of(delta_base_), true}, personal);
+        const unsigned age = history.age_of(delta_base_);
+        write_front(out, history, {epoch_, tick_, age, true}, personal);
         write_cues(out, cues.cues, tick_);
         if (ledger_ == nullptr) ledger_ = std::make_unique<snapshot::SubsetLedger>(tick_);
-        const snapshot::SubsetWritten subset = ledger_->write(
-            out, limit * 8, history, source.catalogue(), {watched_, last_sent_}, whole_base_);
+        const snapshot::SubsetWritten subset =
+            ledger_->write(out, subset_limit(source, limit) * 8, history, source.catalogue(),
+                           {watched_, last_sent_}, whole_base_, age);
         (subset.closes ? sent_whole_ : unacked_subsets_) |= 1;
         last_subset_ = tick_;
         digest = subset.digest;
@@ -164,10 +181,20 @@ SnapshotSent SnapshotStream::send_delta(SnapshotSource& source, const snapshot::
         sent.entities_deferred = subset.entities_deferred;
     }
     out.field(checksum_of(epoch_, tick_, personal, digest), snapshot::checksum_bits);
-    expect(!out.overflowed(), "a delta fits in a datagram");
-    link.send_unreliable(out.bytes());
-    sent.bytes = out.bytes().size();
+    expect(!out.overflowed(), "a delta fits in two datagrams");
+    const snapshot::MessagesSent halves = snapshot::send_in_halves(link, out.bytes(), tick_);
+    sent.messages = halves.messages;
+    sent.bytes = halves.bytes;
     return sent;
+}
+
+// A subset takes a second message only to catch up, where whole deltas would then do.
+std::size_t SnapshotStream::subset_limit(SnapshotSource& source, std::size_t limit) const {
+    if (limit <= max_unreliable_bytes) return limit;
+    constexpr std::size_t whole_bits_per_subset_byte = 5;  // The rest names units and their ages.
+    const unsigned age = source.history_.age_of(delta_base_);
+    const bool may_close = age > 0 && source.whole_delta(age, limit * whole_bits_per_subset_byte);
+    return may_close ? limit : max_unreliable_bytes;
 }
 
 void SnapshotStream::write_front(snapshot::BitWriter& out, const snapshot::History& history,

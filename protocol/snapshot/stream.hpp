@@ -22,8 +22,10 @@ struct SnapshotSent {
 // The server's end of one client's snapshots.
 class SnapshotStream {
 public:
-    // Begins an epoch. A budget of 0 leaves the rate to the stream.
-    void start(std::uint32_t epoch, std::uint32_t max_bytes_per_second);
+    // Begins an epoch. A budget of 0 leaves the rate to the stream. A client that reads another
+    // format of delta gets full snapshots, whatever it acknowledges.
+    void start(std::uint32_t epoch, std::uint32_t max_bytes_per_second,
+               std::uint8_t client_format = delta_format);
     // For another source within the epoch: nothing that was sent is built on.
     void restart();
     // From an Inputs message of this epoch. Any values are harmless.
@@ -39,6 +41,8 @@ public:
 
 private:
     [[nodiscard]] std::int32_t rate_cap() const;
+    [[nodiscard]] unsigned oldest_baseline() const;
+    [[nodiscard]] std::size_t subset_limit(SnapshotSource& source, std::size_t limit) const;
     void age_to(Tick tick);
     void forget_baselines();
     SnapshotSent send_full(SnapshotSource& source, const snapshot::Personal& personal, Link& link);
@@ -48,6 +52,7 @@ private:
 
     std::uint32_t epoch_ = 0;
     Slot watched_ = no_slot;
+    bool reads_deltas_ = true;
     Tick watched_since_ = 0;
     Tick first_tick_ = -1;
     Tick tick_ = -1;  // Of the last call of send(), made at time_.
@@ -59,7 +64,7 @@ private:
     std::uint64_t unacked_subsets_ = 0;
 
     // The newest snapshots acknowledged, or -1.
-    Tick acked_ = -1;  // Of any kind. A client that has acknowledged one reads deltas.
+    Tick acked_ = -1;  // Of any kind. Deltas begin once there is one.
     Tick delta_base_ = -1;
     Tick whole_base_ = -1;
 

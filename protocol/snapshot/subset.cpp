@@ -5,74 +5,104 @@
 
 namespace tickline::snapshot {
 
-SubsetLedger::SubsetLedger(Tick origin) : origin_(origin) {
-    forget();
-}
-
 std::int32_t SubsetLedger::offset_of(Tick tick) const {
     return tick < 0 ? never_acked : static_cast<std::int32_t>(tick - origin_);
 }
 
-Column<std::uint8_t> SubsetLedger::outdated(const Catalogue& catalogue, Tick whole_base) const {
-    Column<std::uint8_t> result;
-    const std::int32_t whole = offset_of(whole_base);
-    const auto origin = static_cast<std::uint32_t>(origin_);
-    for (std::size_t key = 0; key < key_count; ++key) {
-        const auto changed = static_cast<std::int32_t>(catalogue.changed_at()[key] - origin);
-        const std::int32_t acked = acked_[key];
-        result[key] = static_cast<std::uint8_t>(changed > std::max(acked, whole));
-    }
-    for (std::size_t key = 0; key < key_count; ++key) result[key] &= catalogue.used()[key];
-    return result;
+void SubsetLedger::grow(std::size_t units) {
+    acked_.reserve(units);
+    acked_.resize(units, never_acked);
+    sent_.reserve(units / block_units);
+    sent_.resize(units / block_units);
 }
 
-SubsetWritten SubsetLedger::write(BitWriter& out, std::size_t limit_bits, const History& history,
-                                  Catalogue& catalogue, const Interest& interest, Tick whole_base) {
-    const auto encode = [&](Key key) {
-        const Tick acked = acked_[key] == never_acked ? -1 : origin_ + acked_[key];
-        return catalogue.encode(key, history.age_of(std::max(acked, whole_base)));
+[[gnu::flatten]] SubsetWritten SubsetLedger::write(BitWriter& out, std::size_t limit_bits,
+                                                   const History& history, Catalogue& catalogue,
+                                                   const Interest& interest, Tick whole_base,
+                                                   unsigned usual_age) {
+    grow(catalogue.column_size());
+    const std::size_t now = ring_index(history.tick());
+    for (auto& block : sent_) block[now] = 0;
+
+    const auto is_outdated = [changed_at = catalogue.changed_at().data(), acked = acked_.data(),
+                              origin = static_cast<std::uint32_t>(origin_),
+                              whole = offset_of(whole_base)](std::size_t index) {
+        const auto changed = static_cast<std::int32_t>(changed_at[index] - origin);
+        const std::int32_t known = acked[index];
+        return changed > std::max(known, whole);
     };
-    Column<std::uint8_t> wanted = outdated(catalogue, whole_base);
-    KeySet& sent = sent_[ring_index(history.tick())];
-    sent = {};
+    // What goes before a unit's own bits, and those.
+    struct Coded {
+        std::uint8_t prefix;
+        std::uint8_t prefix_bits;
+        std::uint16_t bits;
+        std::uint32_t offset;
+    };
+    const auto encode = [&](UnitIndex index) {
+        const auto coded = [&](unsigned prefix, unsigned prefix_bits, unsigned age) {
+            const BitStore::Entry entry = catalogue.encode(index, age);
+            return Coded{static_cast<std::uint8_t>(prefix), static_cast<std::uint8_t>(prefix_bits),
+                         static_cast<std::uint16_t>(entry.bits), entry.offset};
+        };
+        const Unit& unit = catalogue.unit(index);
+        if (!is_family(unit.key)) return coded(0, 0, 0);
+        if (!unit.live) return Coded{0, 1, 0, 0};
+        const Tick acked = acked_[index] == never_acked ? -1 : origin_ + acked_[index];
+        const unsigned age = history.age_of(std::max(acked, whole_base));
+        return age == usual_age ? coded(0b11, 2, age) : coded(0b01 | (age << 2), 2 + age_bits, age);
+    };
+
+    std::array<Coded, key_count> chosen;  // NOLINT(*-member-init): read only for `keys`.
+    KeySet keys;
     SubsetWritten written;
     std::size_t bits = out.bits() + 1 + unit_count_bits + checksum_bits;
     std::size_t count = 0;
     Key last_key = 0;
-    written.closes = catalogue.offer(interest, wanted, [&](Key key, bool must) {
-        bits += key_gap_bits + encode(key).bits;
-        last_key = std::max(last_key, key);
+    const Offered offered = catalogue.offer(interest, is_outdated, [&](UnitIndex index, bool must) {
+        const Unit& unit = catalogue.unit(index);
+        const Coded& coded = chosen[unit.key] = encode(index);
+        bits += key_gap_bits + coded.prefix_bits + coded.bits;
+        last_key = std::max(last_key, unit.key);
         const std::size_t total = bits + (last_key / keys_per_gap_bit);
-        if (total > (must ? max_message_bits : limit_bits)) return false;
-        sent.add(key);
-        wanted[key] = 0;
-        written.digest += catalogue.unit(key).digest;
+        if (total > (must ? max_delta_bits : limit_bits) || count == max_units) return false;
+        keys.add(unit.key);
+        sent_[index / block_units][now] |= std::uint64_t{1} << (index % block_units);
+        written.digest += unit.digest;
         ++count;
         return true;
     });
+    written.closes = offered.all_taken;
+    written.entities_deferred = offered.entities_left;
     if (written.closes) written.digest = history.newest().whole_digest;
-    for (std::size_t key = 0; key < max_entities; ++key) {
-        written.entities_deferred +=
-            static_cast<std::uint8_t>(wanted[key] * catalogue.sizes()[key]);
-    }
 
-    out.flag(written.closes);
-    out.field(count, unit_count_bits);
+    BitWriter local = out;  // Stays in registers.
+    local.flag(written.closes);
+    local.field(count, unit_count_bits);
     unsigned next_key = 0;
-    sent.for_each([&](Key key) {
-        write_key_gap(out, key - next_key);
-        out.append(catalogue.bits(encode(key)));
+    keys.for_each([&](Key key) {
+        const Coded& coded = chosen[key];
+        write_key_gap(local, key - next_key);
+        local.field(coded.prefix, coded.prefix_bits);
+        local.append(catalogue.bits({coded.offset, coded.bits}));
         next_key = key + 1U;
     });
+    out = local;
     return written;
 }
 
 void SubsetLedger::acknowledge(Tick tick) {
     const std::int32_t offset = offset_of(tick);
-    sent_[ring_index(tick)].for_each([&](Key key) { acked_[key] = std::max(acked_[key], offset); });
+    for (std::size_t block = 0; block < sent_.size(); ++block) {
+        for (std::uint64_t sent = sent_[block][ring_index(tick)]; sent != 0; sent &= sent - 1) {
+            std::int32_t& acked =
+                acked_[(block * block_units) + static_cast<std::size_t>(std::countr_zero(sent))];
+            acked = std::max(acked, offset);
+        }
+    }
 }
 
-SubsetRead read_subset(BitReader& in, const Baselines& baselines, Frame& subset) {
+SubsetRead read_subset(BitReader& in, const Baselines& baselines, unsigned usual_age,
+                       Frame& subset) {
     SubsetRead read;
     read.closes = in.flag();
     std::size_t next_key = 0;
@@ -85,7 +115,7 @@ SubsetRead read_subset(BitReader& in, const Baselines& baselines, Frame& subset)
         if (!is_family(key)) {
             read_row(in, nullptr, slot_of_key(key), subset.rows);
         } else if (in.flag()) {
-            const auto age = static_cast<unsigned>(in.field(age_bits));
+            const unsigned age = in.flag() ? usual_age : static_cast<unsigned>(in.field(age_bits));
             const Frame* base = baselines(age);
             read.has_baselines = base != nullptr;
             if (base == nullptr) break;

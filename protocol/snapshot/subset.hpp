@@ -19,27 +19,30 @@ struct SubsetWritten {
 // What one client has been sent of each unit, and what it has acknowledged.
 class SubsetLedger {
 public:
-    explicit SubsetLedger(Tick origin);
+    explicit SubsetLedger(Tick origin) : origin_(origin) {}
 
     // Ticks are kept in 32 bits, so after half a year a ledger has to make way for a new one.
     [[nodiscard]] bool is_worn_out(Tick tick) const { return tick - origin_ > (Tick{1} << 30); }
 
     // Fills `out` up to `limit_bits`. The client also holds all that `whole_base` held.
+    // `usual_age` is the header's. A ledger serves one catalogue, by whose numbers it goes.
     SubsetWritten write(BitWriter& out, std::size_t limit_bits, const History& history,
-                        Catalogue& catalogue, const Interest& interest, Tick whole_base);
+                        Catalogue& catalogue, const Interest& interest, Tick whole_base,
+                        unsigned usual_age);
     // For a subset written during the last history_ticks.
     void acknowledge(Tick tick);
-    void forget() { acked_.fill(never_acked); }
+    void forget() { std::ranges::fill(acked_, never_acked); }
 
 private:
     static constexpr std::int32_t never_acked = std::numeric_limits<std::int32_t>::min();
 
     [[nodiscard]] std::int32_t offset_of(Tick tick) const;
-    [[nodiscard]] Column<std::uint8_t> outdated(const Catalogue& catalogue, Tick whole_base) const;
+    void grow(std::size_t units);
 
     Tick origin_;
-    Column<std::int32_t> acked_{};  // Ticks after origin_.
-    std::array<KeySet, history_ticks> sent_;
+    Column<std::int32_t> acked_;  // Ticks after origin_.
+    // For each block and tick, a bit for each unit that was sent.
+    std::vector<std::array<std::uint64_t, history_ticks>> sent_;
 };
 
 // Gives the frame of that many ticks ago, an empty one for 0, or null.
@@ -51,7 +54,8 @@ struct SubsetRead {
     KeySet replaced;  // The units that it brings or removes.
 };
 
-SubsetRead read_subset(BitReader& in, const Baselines& baselines, Frame& subset);
+SubsetRead read_subset(BitReader& in, const Baselines& baselines, unsigned usual_age,
+                       Frame& subset);
 
 // A scene put together from snapshots of several ticks.
 struct MergedScene {

@@ -1,11 +1,13 @@
 #include "protocol/snapshot/urgency.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tickline::snapshot {
 namespace {
 
 constexpr int pixels_per_spot = 8;
+constexpr int cell_bits = 3;       // A cell is 8 spots wide, or 64 pixels.
 constexpr unsigned near_bits = 4;  // Within 16 spots, or 128 pixels, all is equally near.
 constexpr std::uint8_t middle_remoteness = 2;
 constexpr std::uint8_t ticks_to_catch_up = 64;
@@ -32,63 +34,93 @@ Urgency::Spot Urgency::spot_at(std::int32_t x, std::int32_t y) {
     return {coarse(x), coarse(y)};
 }
 
-void Urgency::place(const EntityState& root, bool jumped) {
-    const Key key = root.id;
+void Urgency::grow(std::size_t units) {
+    for (auto* column : {&x_, &y_, &former_x_, &former_y_}) column->resize(units);
+    for (auto* column : {&former_ticks_, &bonus_, &usual_beats_.ranks, &other_beats_.ranks}) {
+        column->resize(units);
+    }
+    placeless_.resize(units, 0xFF);
+    for (Ranking& ranking : rankings_) ranking.ranks.resize(units);
+}
+
+void Urgency::place(UnitIndex unit, const EntityState& root, bool jumped) {
     const Spot spot = spot_at(root.x, root.y);
-    x_[key] = spot.x;
-    y_[key] = spot.y;
-    bonus_[key] = 0;
-    if (jumped) former_ticks_[key] = ticks_to_catch_up;
-    if (former_ticks_[key] > 0) {
-        --former_ticks_[key];
+    x_[unit] = spot.x;
+    y_[unit] = spot.y;
+    bonus_[unit] = 0;
+    const bool is_new = std::exchange(placeless_[unit], 0) != 0;
+    if (jumped && !is_new) former_ticks_[unit] = ticks_to_catch_up;
+    if (former_ticks_[unit] > 0) {
+        --former_ticks_[unit];
     } else {
-        former_x_[key] = spot.x;
-        former_y_[key] = spot.y;
+        former_x_[unit] = spot.x;
+        former_y_[unit] = spot.y;
     }
 }
 
-const Urgency::Beats& Urgency::beats_between(Tick from, Tick to) {
-    Beats& beats = from == to - 1 ? usual_beats_ : other_beats_;
-    if (beats.from == from && beats.to == to) return beats;
+const Column<std::uint8_t>& Urgency::beats_between(Tick from, Tick to) {
+    Ranking& beats = from == to - 1 ? usual_beats_ : other_beats_;
+    if (beats.from == from && beats.to == to) return beats.ranks;
     beats.from = from;
     beats.to = to;
-    for (std::uint32_t key = 0; key < key_count; ++key) {
-        const std::uint32_t phase = (key * 0x9E3779B1U) >> (32 - max_beat);
+    std::uint32_t hash = 0;
+    for (std::uint8_t& weakness : beats.ranks) {
+        const std::uint32_t phase = (hash += 0x9E3779B1U) >> (32 - max_beat);
         const std::uint32_t carried =
             (static_cast<std::uint32_t>(from) + phase) ^ (static_cast<std::uint32_t>(to) + phase);
         const int beat = std::min(32 - std::countl_zero(carried), max_beat);
-        beats.weakness[key] = static_cast<std::uint8_t>(max_beat - beat);
+        weakness = static_cast<std::uint8_t>(max_beat - beat);
     }
-    return beats;
+    return beats.ranks;
 }
 
-void Urgency::rank(const Column<std::uint8_t>& wanted, const Spot* focus, Tick last_sent,
-                   Tick tick) {
-    Column<std::uint8_t> ranks;
-    ranks.fill(middle_remoteness);
-    if (focus != nullptr) {
-        const Spot from = *focus;
-        for (std::size_t key = 0; key < max_entities; ++key) {
-            const std::int16_t now = spots_between(from, x_[key], y_[key]);
-            const std::int16_t former = spots_between(from, former_x_[key], former_y_[key]);
-            const auto distance = static_cast<std::uint16_t>(std::min(now, former));
-            const auto beyond = [distance](unsigned doublings) {
-                const auto outside = static_cast<std::int16_t>(distance >> (near_bits + doublings));
-                return outside < 1 ? outside : std::int16_t{1};
-            };
-            const auto remoteness =
-                static_cast<std::uint8_t>(beyond(0) + beyond(1) + beyond(2) + beyond(3));
-            const std::uint8_t bonus = bonus_[key];
-            ranks[key] = static_cast<std::uint8_t>(std::max(remoteness, bonus) - bonus);
+std::array<std::uint8_t, block_units> Urgency::remoteness(std::size_t first, Spot centre) const {
+    std::array<std::uint8_t, block_units> result;  // NOLINT(*-member-init)
+    for (std::size_t i = 0; i < block_units; ++i) {
+        const std::size_t unit = first + i;
+        const std::int16_t now = spots_between(centre, x_[unit], y_[unit]);
+        const std::int16_t former = spots_between(centre, former_x_[unit], former_y_[unit]);
+        const auto distance = static_cast<std::uint16_t>(std::min(now, former));
+        const auto beyond = [distance](unsigned doublings) {
+            const auto outside = static_cast<std::int16_t>(distance >> (near_bits + doublings));
+            return outside < 1 ? outside : std::int16_t{1};
+        };
+        const auto far = static_cast<std::uint8_t>(beyond(0) + beyond(1) + beyond(2) + beyond(3));
+        const std::uint8_t bonus = bonus_[unit];
+        const std::uint8_t placeless = placeless_[unit];
+        const auto placed = static_cast<std::uint8_t>(std::max(far, bonus) - bonus);
+        result[i] =
+            static_cast<std::uint8_t>((placed & ~placeless) | (middle_remoteness & placeless));
+    }
+    // A copy, since the result itself might overlap the columns, and forbid vector code.
+    return std::array{result};
+}
+
+const Column<std::uint8_t>& Urgency::ranks(std::optional<Spot> focus, Tick last_sent, Tick tick) {
+    const Spot spot = focus.value_or(Spot{});
+    const auto cell = [](std::int16_t at) { return static_cast<std::size_t>(at >> cell_bits); };
+    const auto middle = [](std::int16_t at) {
+        return static_cast<std::int16_t>((at & -(1 << cell_bits)) + (1 << (cell_bits - 1)));
+    };
+    if (focus) focus = Spot{middle(spot.x), middle(spot.y)};
+    Ranking& ranking =
+        rankings_[(cell(spot.x) % cells_across * cells_across) + (cell(spot.y) % cells_across)];
+    if (ranking.centre == focus && ranking.from == last_sent && ranking.to == tick) {
+        return ranking.ranks;
+    }
+    ranking.centre = focus;
+    ranking.from = last_sent;
+    ranking.to = tick;
+    const std::uint8_t* const beats = beats_between(last_sent, tick).data();
+    for (std::size_t first = 0; first < ranking.ranks.size(); first += block_units) {
+        std::array<std::uint8_t, block_units> ranks{};
+        if (focus) ranks = remoteness(first, *focus);
+        for (std::size_t i = 0; i < block_units; ++i) {
+            ranks[i] = static_cast<std::uint8_t>(ranks[i] + beats[first + i]);
         }
+        std::ranges::copy(ranks, &ranking.ranks[first]);
     }
-    // Local columns overlap no others, which lets the loop become vector code.
-    const Column<std::uint8_t> weakness = beats_between(last_sent, tick).weakness;
-    for (std::size_t key = 0; key < key_count; ++key) {
-        const auto unwanted = static_cast<std::uint8_t>(wanted[key] - 1);
-        ranks[key] = static_cast<std::uint8_t>((ranks[key] + weakness[key]) | unwanted);
-    }
-    ranks_ = ranks;
+    return ranking.ranks;
 }
 
 }  // namespace tickline::snapshot

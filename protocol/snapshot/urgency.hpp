@@ -5,71 +5,72 @@
 // This takes no memory of what each client was sent. Every unit has a beat that runs like the marks
 // of a ruler: stronger every other tick, stronger still every fourth and so on, each unit at a
 // phase of its own. Distance weakens it, so each doubling of distance halves how often a unit is
-// sent, yet every unit's turn comes. And since all clients get a unit on the same ticks, they
-// mostly hold the same baseline for it and share one encoding.
+// sent, yet every unit's turn comes. All who watch from one cell of a grid share a ranking. And
+// since all clients get a unit on the same ticks, they mostly hold the same baseline for it and
+// share one encoding.
 
-#include <cstring>
+#include <optional>
 
 #include "protocol/snapshot/frame.hpp"
 
 namespace tickline::snapshot {
 
-// One value for each key. Every client in a large room passes over all keys every tick, and the
-// compiler turns loops over whole columns into vector code.
+// Units are numbered as they first appear, so that work and memory follow the size of a scene.
+using UnitIndex = std::uint16_t;
+
+// One value for each unit, in whole blocks. The compiler turns a loop over one into vector code.
 template <class T>
-using Column = std::array<T, key_count>;
+using Column = std::vector<T>;
+inline constexpr std::size_t block_units = 64;
 
 class Urgency {
 public:
-    struct Spot {
-        std::int16_t x = 0;
-        std::int16_t y = 0;
-    };
-    static Spot spot_at(std::int32_t x, std::int32_t y);  // From steps.
-
-    // Each tick, for each family. `jumped` if it is new or of a new generation.
-    void place(const EntityState& root, bool jumped);
-    void mark_as_player(EntityId root) { bonus_[root] = 1; }  // After place().
-
-    // Ranks the units whose `wanted` is 1. Without a focus, all are equally near.
-    void rank(const Column<std::uint8_t>& wanted, const Spot* focus, Tick last_sent, Tick tick);
-    // Offers them, most urgent first, until `take` refuses one. True if it took all.
-    bool offer(const auto& take) const {
-        const std::uint8_t* const end = ranks_.data() + ranks_.size();
-        for (int rank = 0; rank < rank_count; ++rank) {
-            for (const std::uint8_t* at = ranks_.data();; ++at) {
-                at = static_cast<const std::uint8_t*>(
-                    std::memchr(at, rank, static_cast<std::size_t>(end - at)));
-                if (at == nullptr) break;
-                if (!take(static_cast<Key>(at - ranks_.data()))) return false;
-            }
-        }
-        return true;
-    }
-
-private:
     static constexpr int max_beat = 14;
     static constexpr int max_remoteness = 4;
     static constexpr int rank_count = max_beat + max_remoteness + 1;
 
-    // How far each unit's strongest beat between two ticks falls short of max_beat.
-    struct Beats {
+    struct Spot {
+        std::int16_t x = 0;
+        std::int16_t y = 0;
+
+        bool operator==(const Spot&) const = default;
+    };
+    static Spot spot_at(std::int32_t x, std::int32_t y);  // From steps.
+
+    void grow(std::size_t units);
+    // Each tick, for each family. `jumped` if it is new or of a new generation.
+    void place(UnitIndex unit, const EntityState& root, bool jumped);
+    void mark_as_player(UnitIndex unit) { bonus_[unit] = 1; }  // After place().
+
+    // For each unit, with 0 the most urgent. Without a focus, all are equally near.
+    const Column<std::uint8_t>& ranks(std::optional<Spot> focus, Tick last_sent, Tick tick);
+
+private:
+    static constexpr std::size_t cells_across = 8;  // Cells further apart take turns in the cache.
+
+    struct Ranking {
+        std::optional<Spot> centre;
         Tick from = -1;
         Tick to = -1;
-        Column<std::uint8_t> weakness{};
+        Column<std::uint8_t> ranks;
     };
-    const Beats& beats_between(Tick from, Tick to);
+
+    // How far each unit's strongest beat between two ticks falls short of max_beat.
+    const Column<std::uint8_t>& beats_between(Tick from, Tick to);
+    [[nodiscard]] std::array<std::uint8_t, block_units> remoteness(std::size_t first,
+                                                                   Spot centre) const;
 
     // Where a family is or last was, and for a while after a jump, where clients may still draw it.
-    Column<std::int16_t> x_{};
-    Column<std::int16_t> y_{};
-    Column<std::int16_t> former_x_{};
-    Column<std::int16_t> former_y_{};
-    Column<std::uint8_t> former_ticks_{};
-    Column<std::uint8_t> bonus_{};
-    Beats usual_beats_;  // For the clients that were sent the last tick.
-    Beats other_beats_;
-    Column<std::uint8_t> ranks_{};
+    Column<std::int16_t> x_;
+    Column<std::int16_t> y_;
+    Column<std::int16_t> former_x_;
+    Column<std::int16_t> former_y_;
+    Column<std::uint8_t> former_ticks_;
+    Column<std::uint8_t> bonus_;
+    Column<std::uint8_t> placeless_;  // 0xFF for a row, which is neither near nor far.
+    Ranking usual_beats_;             // For the clients that were sent the last tick.
+    Ranking other_beats_;
+    std::array<Ranking, cells_across * cells_across> rankings_;
 };
 
 }  // namespace tickline::snapshot

@@ -33,6 +33,7 @@ std::optional<JoinRequest> read_join(Bytes message) {
     request.intent = join->intent();
     request.settings = view_of(join->settings());
     request.gather = join->gather();
+    request.delta_format = join->delta_format();
     if (const auto* ticket = join->ticket()) request.ticket.assign(ticket->begin(), ticket->end());
     if (const auto* key = join->retry_key()) request.retry_key.assign(key->begin(), key->end());
     if (const auto* predicts = join->predicts()) {

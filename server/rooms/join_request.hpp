@@ -30,6 +30,7 @@ struct JoinRequest {
     wire::Intent intent = wire::Intent::either;
     std::string settings;
     bool gather = false;
+    std::uint8_t delta_format = 0;
 
     [[nodiscard]] bool predicts(const GameType& game) const;
 };

@@ -143,7 +143,7 @@ void Room::start_epoch(Session& session) {
     session.epoch = context_.next_epoch++;
     session.predicts = request.predicts(world_->level().game());
     session.report = {};
-    session.snapshots.start(session.epoch, request.max_bytes_per_second);
+    session.snapshots.start(session.epoch, request.max_bytes_per_second, request.delta_format);
     session.view = ViewSync{session.epoch};
     session.expected_view_hash = 0;
     session.widgets.clear();

@@ -145,7 +145,6 @@ void Room::tick(Time now) {
 void Room::prefetch() const {
     for (const auto& player : players_) player->prefetch(tick_);
     for (const Session* session : audience_) tickline::prefetch(session);
-    snapshots_.prefetch();
 }
 
 // While the party holds the world still, it steps only to take in who has come or gone.

@@ -1,5 +1,6 @@
 #include "server/rooms/welcome.hpp"
 
+#include "protocol/snapshot/delta.hpp"
 #include "protocol/stage_codec.hpp"
 
 namespace tickline {
@@ -34,6 +35,7 @@ void send_welcome(Link& link, const WelcomeFields& fields, const Level& level) {
     welcome.stage = to_wire(level.stage());
     welcome.commands = fields.commands;
     welcome.starts_at = fields.starts_at;
+    welcome.delta_format = delta_format;
     welcome.term = fields.term;
     link.send_reliable(encode_message(welcome));
 }

@@ -40,6 +40,7 @@ public:
         wire::WelcomeT made;
         made.epoch = 1;
         made.slot = 0;
+        made.delta_format = delta_format;
         made.rules = std::make_unique<wire::RulesT>();
         made.rules->game = level.game().name;
         made.rules->version = level.game().rules_version;
@@ -87,6 +88,14 @@ private:
 };
 
 }  // namespace
+
+TEST_CASE_METHOD(Puppet, "a server that writes other deltas is left, with the reason") {
+    wire::WelcomeT message = welcome();
+    message.delta_format = 0;
+    say(message);
+    CHECK(client.state() == ClientState::closed);
+    CHECK_THAT(std::string{client.reason()}, ContainsSubstring("an older version of Tickline"));
+}
 
 TEST_CASE_METHOD(Puppet, "rules that the client does not share only turn prediction off") {
     wire::WelcomeT message = welcome();

@@ -1,5 +1,6 @@
 // Any messages, in any order, from three clients that have done the handshake.
 
+#include "protocol/snapshot/delta.hpp"
 #include "protocol/wire.hpp"
 #include "tests/fuzz/message_harness.hpp"
 
@@ -38,6 +39,7 @@ Buffer some_join(Choices& choices, const Buffer& ticket) {
     if ((bits & 4U) != 0) join.role = wire::Role::spectator;
     if ((bits & 8U) != 0) join.ticket = ticket;
     if ((bits & 16U) != 0) join.password = "secret";
+    if ((bits & 64U) == 0) join.delta_format = delta_format;
     if ((bits & 32U) != 0) join.max_bytes_per_second = choices.take<std::uint32_t>();
     for (const GameType* game : fuzzed_games().all()) {
         wire::RulesT& rules = *join.predicts.emplace_back(std::make_unique<wire::RulesT>());

@@ -28,6 +28,18 @@ TEST_CASE("256 players share a room, and none is starved of news of another") {
     CHECK(one_too_many.client().close_reason() == wire::CloseReason::room_full);
 }
 
+TEST_CASE("on a real link, a snapshot of sixteen busy bots takes under 100 bytes") {
+    Match match;
+    Actor& viewer = match.join({.play = Play::like_a_bot, .link = {100ms, 20ms, 0.02}});
+    for (int i = 0; i < 15; ++i) {
+        match.add({.predicts = false, .draws = false, .play = Play::like_a_bot});
+    }
+    match.run_for(2s);
+    const ClientStats seconds = measure(match, viewer, 4s);
+    CHECK(seconds.snapshots >= 220);
+    CHECK(seconds.snapshot_bytes < 100 * seconds.snapshots);
+}
+
 TEST_CASE("a narrow link gets fewer snapshots, not a growing queue") {
     const auto seed = GENERATE(range(0U, 5U / thrift));
     Match match{{.seed = seed}};

@@ -26,6 +26,7 @@ public:
         : link_(link),
           name_(shown_name(view_of(join.name()))),
           max_bytes_per_second_(join.max_bytes_per_second()),
+          delta_format_(join.delta_format()),
           playback_(service.excerpt_, service.games_, service.settings_) {
         start_epoch(service.frame_);
     }
@@ -58,7 +59,7 @@ private:
         const Replay& replay = playback_.replay();
         jumps_ = replay.jumps();
         source_.reset();
-        stream_.start(++epoch_, max_bytes_per_second_);
+        stream_.start(++epoch_, max_bytes_per_second_, delta_format_);
         announced_ = {};
         widgets_.clear();
         send_welcome(link_,
@@ -106,6 +107,7 @@ private:
     Link& link_;
     std::string name_;
     std::uint32_t max_bytes_per_second_;
+    std::uint8_t delta_format_;
     Playback playback_;
     SnapshotSource source_;
     SnapshotStream stream_;

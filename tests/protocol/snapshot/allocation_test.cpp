@@ -79,13 +79,13 @@ TEST_CASE("a steady tick allocates nothing, nor does decoding a whole scene") {
     CHECK(link.fresh > 150);
 }
 
-TEST_CASE("a room of sixteen keeps its history in under 170 KB, and a stream in four cache lines") {
+TEST_CASE("a room of sixteen keeps its history in under 80 KB, and a stream in four cache lines") {
     Crowd crowd({.players = 16});
     crowd.step();
     const std::size_t before = bytes_allocated;
     const auto source = std::make_unique<SnapshotSource>();
     for (Tick tick = 1; tick < 200; ++tick) source->record(tick, crowd.scene, {});
-    CHECK(bytes_allocated - before < 170'000);
+    CHECK(bytes_allocated - before < 80'000);
     CHECK(sizeof(SnapshotStream) <= 256);
 }
 

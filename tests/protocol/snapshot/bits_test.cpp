@@ -19,6 +19,23 @@ TEST_CASE("numbers of every size survive at every order and offset") {
     }
 }
 
+TEST_CASE("choices and bounded numbers survive") {
+    for (unsigned last = 1; last <= 17; ++last) {
+        BitBuffer buffer{};
+        BitWriter out(buffer.data());
+        for (unsigned value = 0; value <= last; ++value) {
+            out.choice(value, last);
+            out.up_to(value, last);
+        }
+        BitReader in(out.bytes());
+        for (unsigned value = 0; value <= last; ++value) {
+            REQUIRE(in.choice(last) == value);
+            REQUIRE(in.up_to(last) == value);
+        }
+        REQUIRE(in.finished());
+    }
+}
+
 TEST_CASE("a reader that runs out fails and gives zeros") {
     const std::array<std::uint8_t, 1> message{0xFF};
     BitReader in(message);

@@ -79,6 +79,7 @@ void Crowd::step_shot(std::size_t index) {
     entity.position = {entity.position.x + body.velocity.x, entity.position.y + body.velocity.y};
     if (settings.chaotic) {
         entity.rotation += body.velocity.x * 9;
+        if (index % 2 == 1) body.velocity.y *= 0.9F;
         disturb(body);
     }
     scene.entities.push_back(entity);

@@ -7,9 +7,9 @@
 
 namespace tickline::test {
 
-Rig::Rig(const CrowdSettings& settings, Tick first_tick, std::uint32_t budget)
+Rig::Rig(const CrowdSettings& settings, Tick first_tick, std::uint32_t budget, std::uint8_t format)
     : crowd(settings), tick(first_tick - 1), random_((settings.seed + 7) * 2246822519U) {
-    stream_.start(epoch, budget);
+    stream_.start(epoch, budget, format);
     decoder.start(epoch);
 }
 

@@ -65,7 +65,8 @@ class Rig {
 public:
     static constexpr std::uint32_t epoch = 0xFFFFFFFF;
 
-    explicit Rig(const CrowdSettings& settings, Tick first_tick = 1, std::uint32_t budget = 0);
+    explicit Rig(const CrowdSettings& settings, Tick first_tick = 1, std::uint32_t budget = 0,
+                 std::uint8_t format = delta_format);
 
     void set_round_trip(Duration time) { down.delay = up.delay = time / 2; }
     Tally run(int ticks);

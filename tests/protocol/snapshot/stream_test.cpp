@@ -84,6 +84,23 @@ TEST_CASE("a client that acknowledges nothing gets full snapshots only") {
     CHECK(rig.is_up_to_date());
 }
 
+TEST_CASE("a client that reads another format of delta gets full snapshots, at the full rate") {
+    Rig rig({.players = 16}, 1, 0, 0);
+    rig.set_round_trip(100ms);
+    rig.run(40);
+    CHECK(rig.run(60).sent[SnapshotKind::full] == 60);
+    CHECK(rig.is_up_to_date());
+}
+
+TEST_CASE("deltas stay small when the round trip grows past the frames that were kept") {
+    Rig rig({.players = 16});
+    for (const Duration round_trip : {20ms, 600ms, 20ms, 600ms}) {
+        rig.set_round_trip(round_trip);
+        rig.run(700);
+        CHECK(rig.run(60).bytes / 60 < 220);
+    }
+}
+
 TEST_CASE("the first snapshots are lost, then all acknowledgements for five seconds") {
     Rig rig({.players = 16, .shots = GENERATE(0U, 150U)});
     rig.set_round_trip(80ms);
