@@ -46,9 +46,10 @@ TEST_CASE("a narrow link gets fewer snapshots, not a growing queue") {
     Actor& narrow = match.join({.link = {40ms}});
     for (int i = 0; i < 15; ++i) match.add({.predicts = false, .draws = false});
     match.run_for(2s);
-    const auto needed = static_cast<std::uint32_t>(measure(match, narrow, 1s).snapshot_bytes);
-    narrow.down.faults.bytes_per_second = needed / GENERATE(2U, 4U);
-    CAPTURE(seed, needed, narrow.down.faults.bytes_per_second);
+    const std::uint32_t rate = GENERATE(1600U, 2400U);
+    CAPTURE(seed, rate);
+    REQUIRE(measure(match, narrow, 1s).snapshot_bytes > rate * 3 / 2);
+    narrow.down.faults.bytes_per_second = rate;
 
     match.run_for(8s);
     for (int second = 0; second < 12; ++second) {

@@ -30,7 +30,7 @@ TEST_CASE("a client passes from whole snapshots to subsets and back") {
         rig.run(90);
         CHECK(rig.run(20).sent[SnapshotKind::delta] == 20);
         CHECK(rig.is_up_to_date());
-        rig.crowd.settings = {.players = 60, .shots = 400};
+        rig.crowd.settings = {.players = 120, .shots = 1500};
         CHECK(rig.run(40).sent[SnapshotKind::subset] == 40);
     }
 }
@@ -39,15 +39,16 @@ TEST_CASE("a byte budget holds, and under it nothing starves") {
     const std::uint32_t budget = GENERATE(3000U, 20'000U);
     const bool acknowledges = GENERATE(true, false);
     CAPTURE(budget, acknowledges);
-    Rig rig({.players = 64}, 1, budget);
+    const std::size_t players = budget > 3000 ? 160 : 64;
+    Rig rig({.players = players}, 1, budget);
     rig.set_round_trip(50ms);
     rig.up.loss = acknowledges ? 0 : 1;
     const Tally tally = rig.run(600);
     CHECK(tally.bytes <= (budget * 10) + (2 * max_datagram_bytes));
     CHECK(tally.bytes >= budget * 8);
     if (acknowledges || budget > 3000) {
-        CHECK(rig.shown.entities.size() == 64 * 3);
-        CHECK(rig.shown.players.size() == 64);
+        CHECK(rig.shown.entities.size() == players * 3);
+        CHECK(rig.shown.players.size() == players);
     }
 }
 
