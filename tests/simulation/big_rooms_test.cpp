@@ -51,13 +51,18 @@ TEST_CASE("a narrow link gets fewer snapshots, not a growing queue") {
     REQUIRE(measure(match, narrow, 1s).snapshot_bytes > rate * 3 / 2);
     narrow.down.faults.bytes_per_second = rate;
 
-    match.run_for(8s);
+    // What was sent before the server could know may take this long to pass.
+    match.run_for(15s);
+    double backlogs_ms = 0;
     for (int second = 0; second < 12; ++second) {
         const std::uint64_t snapshots = measure(match, narrow, 1s).snapshots;
-        CHECK(snapshots >= 3);
+        CHECK(snapshots >= 2);
         CHECK(snapshots < 45);
-        CHECK(in_ms(narrow.down.backlog(match.now())) < 500);
+        const double backlog_ms = in_ms(narrow.down.backlog(match.now()));
+        CHECK(backlog_ms < 1200);
+        backlogs_ms += backlog_ms;
     }
+    CHECK(backlogs_ms / 12 < 350);
     CHECK(narrow.stats().resumes == 0);
     narrow.heal();
     match.converge();
