@@ -53,13 +53,14 @@ void Standby::take_over(Takeover takeover, Time now) {
     context_.environment.in_journal(
         [image = *takeover.image, serial = takeover.record.serial, events = kept.copy.events](
             JournalWriter& writer, JournalWriter::Done done) {
-            writer.stage(image, std::to_string(serial), std::move(done), events);
+            writer.stage(image, std::to_string(serial), events, std::move(done));
         },
         [this, takeover](const std::string& error, Time /*now*/) {
             // Where the holder is gone, a room that is not on the disk is better than none.
             if (error.empty() || !takeover.is_move) return win(takeover);
             takeover.kept->taking = false;
-            answer(takeover, PeerMessage::Kind::declined, "It cannot record the room: " + error + ".");
+            answer(takeover, PeerMessage::Kind::declined,
+                   "It cannot record the room: " + error + ".");
             context_.environment.in_journal(
                 [id = takeover.record.id](JournalWriter& writer, JournalWriter::Done done) {
                     writer.abort(id, std::move(done));

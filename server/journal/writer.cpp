@@ -206,15 +206,18 @@ void JournalWriter::remove_ledgers(const std::string& room) {
     context_.existing.ledgers.erase(found);
 }
 
-void JournalWriter::tell(std::vector<RoomEvent> events, std::vector<Feed::Entry> copies, Done done) {
+void JournalWriter::tell(std::vector<RoomEvent> events, std::vector<Feed::Entry> copies,
+                         Done done) {
     context_.housekeeper.commit({.events = std::move(events),
                                  .copies = std::move(copies),
                                  .done = [done = std::move(done)] { done({}); }},
                                 never);
 }
 
-void JournalWriter::stage(RoomImage image, std::string note, Done done, std::vector<RoomEvent> untold) {
-    auto step = [this, image = std::move(image), note = std::move(note), untold = std::move(untold)](Time /*now*/) {
+void JournalWriter::stage(RoomImage image, std::string note, std::vector<RoomEvent> untold,
+                          Done done) {
+    auto step = [this, image = std::move(image), note = std::move(note),
+                 untold = std::move(untold)](Time /*now*/) {
         const RoomSpec& spec = image.spec;
         discard_staged(spec.id);
         context_.existing.untold[spec.id] = untold;
@@ -222,9 +225,12 @@ void JournalWriter::stage(RoomImage image, std::string note, Done done, std::vec
         for (const RoomEvent& event : untold) {
             backlog.untold.push_back({backlog.untold.size() + 1, 0, event});
         }
-        PartWriter part{context_.buffers,    context_.new_stem(spec.name),
-                        LedgerState::staged, image,
-                        backlog,           note};
+        PartWriter part{context_.buffers,
+                        context_.new_stem(spec.name),
+                        LedgerState::staged,
+                        image,
+                        backlog,
+                        note};
         context_.existing.staged[spec.id] = {spec.name, part.stem()};
         part.add_end(RecordingEnd::continued);
         part.flush();

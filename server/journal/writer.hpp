@@ -51,7 +51,7 @@ public:
     void forget(std::string room, Done done);
     // On the target: recovery gives the room as staged until one of the next two is called.
     // `untold` goes to the feed once the room runs.
-    void stage(RoomImage image, std::string note, Done done, std::vector<RoomEvent> untold = {});
+    void stage(RoomImage image, std::string note, std::vector<RoomEvent> untold, Done done);
     // The room is this server's. Adopt it once `done` is called, even with an error.
     void commit(std::uint64_t room_id, Done done);
     void abort(std::uint64_t room_id, Done done);

@@ -11,7 +11,8 @@
 namespace tickline {
 
 MoveTarget::MoveTarget(MoveContext& context, const std::vector<StagedRoom>& staged, Time now)
-    : context_(context), callers_(context.environment, context.credentials, context.entropy, max_streams) {
+    : context_(context),
+      callers_(context.environment, context.credentials, context.entropy, max_streams) {
     for (const StagedRoom& room : staged) {
         Arrival& arrival = arrivals_[room.image.spec.id];
         arrival.image = room.image;
@@ -87,7 +88,7 @@ void MoveTarget::stage(Arrival& arrival) {
     context_.environment.in_journal(
         [image = arrival.image, move = arrival.move](JournalWriter& writer,
                                                      JournalWriter::Done done) {
-            writer.stage(image, std::to_string(move), std::move(done));
+            writer.stage(image, std::to_string(move), {}, std::move(done));
         },
         [this, &arrival](const std::string& error, Time now) {
             if (!error.empty()) {

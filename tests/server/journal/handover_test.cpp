@@ -68,7 +68,8 @@ TEST_CASE("a staged room outlasts a power cut, and runs only once committed") {
     FakeDisk disk{GENERATE(range(0U, 5U))};
     {
         DriftServer target{disk};
-        REQUIRE(perform(target, &JournalWriter::stage, image, "from there"));
+        REQUIRE(
+            perform(target, &JournalWriter::stage, image, "from there", std::vector<RoomEvent>{}));
     }
     disk.cut_power();
     DriftServer target{disk};
@@ -100,7 +101,7 @@ TEST_CASE("a room that moves away and back is no longer redirected") {
     CHECK(left.end == RecordingEnd::moved);
     CHECK(left.last_tick == image.tick);
 
-    REQUIRE(perform(server, &JournalWriter::stage, image, ""));
+    REQUIRE(perform(server, &JournalWriter::stage, image, "", std::vector<RoomEvent>{}));
     REQUIRE(perform(server, &JournalWriter::commit, image.spec.id));
     CHECK(DriftServer{disk}.store.recovered.moved.empty());
     server.open(image);

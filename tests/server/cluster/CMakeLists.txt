@@ -1,0 +1,1 @@
+tickline_test(cluster tickline_journal_rig tickline_cluster)
