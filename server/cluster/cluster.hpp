@@ -22,8 +22,8 @@ public:
     // Why this member takes no new room for the cluster's sake, or nothing. It never waits.
     [[nodiscard]] virtual std::string trouble() const = 0;
 
-    // With Wish::create, a name that nobody has is given to the least loaded member, which has a few
-    // seconds to make the room: there, this returns the grant for RoomOrder.
+    // With Wish::create, a name that nobody has is given to the least loaded member, which has a
+    // few seconds to make the room: there, this returns the grant for RoomOrder.
     virtual Whereabouts find(const std::string& room, Wish wish) = 0;
     // Moves a room of this member to the one at that address, or with none to the least loaded.
     // Several threads may move rooms at once.

@@ -56,8 +56,8 @@ Time Directory::advance(Time now) {
 // What this member knows itself comes first, so that a running match needs no etcd.
 void Directory::pursue(const SearchPtr& search, Time now) {
     if (std::optional<Whereabouts> own = holder_.whereabouts(search->name, now)) {
-        const bool is_settled = own->kind == Found::here ||
-                                (own->kind == Found::granted && search->wish != Wish::find);
+        const bool is_settled =
+            own->kind == Found::here || (own->kind == Found::granted && search->wish != Wish::find);
         own->member = context_.id;
         own->redirect = context_.self.redirect;
         search->result = is_settled ? own : std::nullopt;
@@ -73,16 +73,18 @@ void Directory::pursue(const SearchPtr& search, Time now) {
     }
 
     search->next_read = never;
-    membership_.read(search->name, [this, search](bool answered,
-                                                  const std::optional<RoomRecord>& record, Time at) {
-        search->next_read = at + Peers::beat_interval;
-        if (at >= search->deadline || search->result || holder_.whereabouts(search->name, at)) return;
-        if (answered) return on_record(*search, record, at);
-        search->trouble = "The cluster cannot look up or make rooms just now.";
-        for (const auto& [id, peer] : peers_.all()) {
-            peers_.send(id, {PeerMessage::Kind::seek, 0, pack(search->name, false)});
-        }
-    });
+    membership_.read(
+        search->name,
+        [this, search](bool answered, const std::optional<RoomRecord>& record, Time at) {
+            search->next_read = at + Peers::beat_interval;
+            if (at >= search->deadline || search->result || holder_.whereabouts(search->name, at))
+                return;
+            if (answered) return on_record(*search, record, at);
+            search->trouble = "The cluster cannot look up or make rooms just now.";
+            for (const auto& [id, peer] : peers_.all()) {
+                peers_.send(id, {PeerMessage::Kind::seek, 0, pack(search->name, false)});
+            }
+        });
 }
 
 void Directory::on_record(Search& search, const std::optional<RoomRecord>& record, Time now) {

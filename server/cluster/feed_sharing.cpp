@@ -12,8 +12,9 @@ void FeedSharing::advance() {
         if (!peer.greeted || peer.has_feed_to >= newest || under_way_.contains(id)) continue;
         // A feed that has dropped old events would take them back as new, and drop unread ones.
         const std::uint64_t long_shared =
-            peer.feed_full ? newest_at_start_ - std::min<std::uint64_t>(newest_at_start_, page_events)
-                           : 0;
+            peer.feed_full
+                ? newest_at_start_ - std::min<std::uint64_t>(newest_at_start_, page_events)
+                : 0;
         const std::vector<Feed::Entry> page =
             context_.feed.entries(std::max(peer.has_feed_to, long_shared), page_events);
         if (page.empty()) continue;

@@ -89,10 +89,10 @@ std::optional<Whereabouts> Holder::whereabouts(std::string_view name, Time now) 
 }
 
 std::size_t Holder::coming_rooms() const {
-    return claims_.size() + static_cast<std::size_t>(std::ranges::count_if(
-                                rooms_, [](const auto& entry) {
-                                    return entry.second->phase < Held::Phase::running;
-                                }));
+    return claims_.size() +
+           static_cast<std::size_t>(std::ranges::count_if(rooms_, [](const auto& entry) {
+               return entry.second->phase < Held::Phase::running;
+           }));
 }
 
 Time Holder::advance(Time now) {
@@ -151,8 +151,11 @@ void Holder::replicate(Held& room, Outbox& outbox, Time now) {
         room.standby_due = now + standby_patience;
     }
     if (standby != nullptr && standby->greeted && !room.copy.empty()) {
-        RoomUpdate update{room.record.id, room.record.serial, room.relay ? room.relay->newest() : 0,
-                          {}, room.falls};
+        RoomUpdate update{room.record.id,
+                          room.record.serial,
+                          room.relay ? room.relay->newest() : 0,
+                          {},
+                          room.falls};
         if (std::exchange(room.started_on, standby->stream) != standby->stream) {
             update.start = room.record.text;
             update.batch = pack_batch(room.copy.as_batch());
@@ -202,7 +205,8 @@ void Holder::release(Held& room) {
 void Holder::extend_tenure(Held& room) const {
     const bool leased = room.registration == membership_.registration();
     const Time by_lease = leased ? membership_.leased_until() : Time::min();
-    const Time by_word = room.confirmed_as_of ? *room.confirmed_as_of + word_relied_on : Time::min();
+    const Time by_word =
+        room.confirmed_as_of ? *room.confirmed_as_of + word_relied_on : Time::min();
     room.tenure->until = room.record.standby.empty() ? never : std::max(by_lease, by_word);
 }
 

@@ -99,7 +99,8 @@ private:
     // holder_records.cpp
     void tend(const HeldPtr& room, Time now);
     [[nodiscard]] std::optional<MemberId> better_standby(Held& room, Time now);
-    void appoint(const HeldPtr& room, const MemberId& standby, const std::optional<RoomRecord>& from);
+    void appoint(const HeldPtr& room, const MemberId& standby,
+                 const std::optional<RoomRecord>& from);
     void on_appointed(const HeldPtr& room, const RoomRecord& record, Time now);
     void tell_of_standby(const Held& room);
     void strike_off(const HeldPtr& room);
@@ -114,10 +115,10 @@ private:
     ClusterContext& context_;
     Membership& membership_;
     Peers& peers_;
-    std::map<std::uint64_t, HeldPtr> rooms_;     // By id.
-    std::map<std::string, HeldPtr> named_;       // The same, by name_key().
-    std::set<std::string> claims_;               // By name_key().
-    std::list<Relay> abandoned_;                 // Until their rooms have ended.
+    std::map<std::uint64_t, HeldPtr> rooms_;  // By id.
+    std::map<std::string, HeldPtr> named_;    // The same, by name_key().
+    std::set<std::string> claims_;            // By name_key().
+    std::list<Relay> abandoned_;              // Until their rooms have ended.
     Time next_round_ = Time::min();
 };
 

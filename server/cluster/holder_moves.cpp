@@ -29,8 +29,7 @@ void Holder::go_on_moving(const HeldPtr& room, Time now) {
         if (room->phase != Held::Phase::running) return end_move(*room, "The room has closed.");
         if (ready) return freeze(room);
         if (now < move.deadline) return;
-        end_move(*room,
-                 "The other member has not taken a copy: see its log. The room stays here.");
+        end_move(*room, "The other member has not taken a copy: see its log. The room stays here.");
     } else if (move.step == Move::Step::offered && now >= move.deadline) {
         recall(room, "The other member has not answered in time.");
     } else if (move.step == Move::Step::recalling && !room->rewriting) {

@@ -46,8 +46,10 @@ std::optional<MemberId> Holder::better_standby(Held& room, Time now) {
         room.shunned = present;
         room.shunned_until = now + shunning_time;
     }
-    const Peer* next = peers_.pick_standby(now < room.shunned_until ? room.shunned : MemberId{}, now);
-    if (next == nullptr) return unfit && !present.empty() ? std::optional{MemberId{}} : std::nullopt;
+    const Peer* next =
+        peers_.pick_standby(now < room.shunned_until ? room.shunned : MemberId{}, now);
+    if (next == nullptr)
+        return unfit && !present.empty() ? std::optional{MemberId{}} : std::nullopt;
     return unfit || next->load.state == State::serving ? std::optional{next->id} : std::nullopt;
 }
 
@@ -127,8 +129,8 @@ void Holder::give_up(const HeldPtr& room, const MemberId& successor) {
             fmt::format("cluster: room {} stops here, because another member has taken it over",
                         quoted_text(room->record.name)));
     }
-    const bool never_written = room->phase == Held::Phase::arriving ||
-                               (room->relay && !room->relay->has_written());
+    const bool never_written =
+        room->phase == Held::Phase::arriving || (room->relay && !room->relay->has_written());
     room->phase = Held::Phase::gone;
     room->tenure->until = Time::min();
     if (room->relay) {

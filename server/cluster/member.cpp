@@ -70,8 +70,7 @@ std::vector<MemberInfo> Member::members(Time now) {
 void Member::locate(const std::string& room, bool create, Time now) {
     const auto tell = [this, room, create](const Whereabouts& found) {
         context_.environment.in_room(
-            room,
-            [=](RoomService& service, Time at) { service.located(room, create, found, at); },
+            room, [=](RoomService& service, Time at) { service.located(room, create, found, at); },
             ignore_outcome);
     };
     find(room, create ? Wish::create : Wish::find, tell, now);

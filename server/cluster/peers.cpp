@@ -124,9 +124,8 @@ void Peers::send(const MemberId& member, const PeerMessage& message) {
 }
 
 void Peers::on_bytes(StreamId stream, Bytes bytes, Time now) {
-    callers_.receive<PeerMessage>(stream, bytes, now, [&](const PeerMessage& message) {
-        on_request(stream, message, now);
-    });
+    callers_.receive<PeerMessage>(
+        stream, bytes, now, [&](const PeerMessage& message) { on_request(stream, message, now); });
     for (auto& [id, peer] : peers_) {
         if (peer.stream != stream || !peer.link) continue;
         MoveStream& link = *peer.link;

@@ -78,13 +78,11 @@ void Reclaimer::square(Records records, Time now) {
             continue;
         }
         std::erase_if(recovered.rooms, [&](const RoomImage& old) { return old.spec.id == id; });
-        in_journal(
-            [id](JournalWriter& writer, JournalWriter::Done done) {
-                writer.commit(id, std::move(done));
-            },
-            [this, image = room.image, record = take_record(room.image)](Time at) {
-                reclaim(image, record, at);
-            });
+        in_journal([id](JournalWriter& writer,
+                        JournalWriter::Done done) { writer.commit(id, std::move(done)); },
+                   [this, image = room.image, record = take_record(room.image)](Time at) {
+                       reclaim(image, record, at);
+                   });
     }
     for (const RoomImage& image : recovered.rooms) reclaim(image, take_record(image), now);
 
@@ -123,9 +121,9 @@ void Reclaimer::reclaim(const RoomImage& image, const std::optional<RoomRecord>&
 void Reclaimer::discard(const RoomImage& image, bool tell_of_close) {
     const RoomSpec& spec = image.spec;
     context_.stats.stale_rooms.add();
-    context_.outside.inform(fmt::format("cluster: room {} {}", quoted_text(spec.name),
-                                        tell_of_close ? "is closed: another room has its name"
-                                                      : "has gone on elsewhere"));
+    context_.outside.inform(fmt::format(
+        "cluster: room {} {}", quoted_text(spec.name),
+        tell_of_close ? "is closed: another room has its name" : "has gone on elsewhere"));
     std::vector<RoomEvent> events;
     if (tell_of_close) {
         Ledger ledger;

@@ -41,8 +41,9 @@ RoomRecord RoomRecord::renewed(Entropy& entropy) const {
 
 RoomRecord RoomRecord::parse(const std::string& text) try {
     const Json json = Json::parse(text);
-    return {json.at("name"),    json.at("id"),     json.at("term"), json.at("holder"),
-            json.at("standby"), json.at("serial"), text};
+    return {
+        json.at("name"),   json.at("id"), json.at("term"), json.at("holder"), json.at("standby"),
+        json.at("serial"), text};
 } catch (const Json::exception&) {
     return {.name = {}, .holder = {}, .text = text};
 }

@@ -64,8 +64,9 @@ Standby::KeptPtr Standby::start(StreamId caller, const RoomUpdate& update) {
     bool verified = false;
     if (const auto found = copies_.find(name_key(record.name)); found != copies_.end()) {
         const KeptPtr old = found->second;
-        const bool is_older = old->record.id == record.id &&
-                              std::pair{record.term, caller} < std::pair{old->record.term, old->stream};
+        const bool is_older =
+            old->record.id == record.id &&
+            std::pair{record.term, caller} < std::pair{old->record.term, old->stream};
         if (old->taking || is_older) return nullptr;
         verified = old->verified && old->record == record;
         drop(old);

@@ -22,7 +22,8 @@ public:
     void on_updates(StreamId caller, const PeerMessage& message, Time now);
     void on_release(const PeerMessage& message);
     // `refusal` is why this member takes no room, or empty.
-    void on_yield(StreamId caller, const PeerMessage& message, const std::string& refusal, Time now);
+    void on_yield(StreamId caller, const PeerMessage& message, const std::string& refusal,
+                  Time now);
     Time advance(Time now);
 
     // The holder while it is heard from, and else `unknown`. Nothing without a copy.
@@ -69,7 +70,7 @@ private:
     Membership& membership_;
     Peers& peers_;
     Holder& holder_;
-    std::map<std::string, KeptPtr> copies_;       // By name_key().
+    std::map<std::string, KeptPtr> copies_;  // By name_key().
     std::map<std::uint64_t, KeptPtr> by_id_;
     Time next_round_ = Time::min();
     Time next_complaint_ = Time::min();

@@ -47,7 +47,7 @@ struct MemberInfo {
 struct ClusterStats {
     Counter has_joined;  // These six are levels, the rest are totals.
     Counter has_lease;
-    Counter members;    // That can be reached, this one included.
+    Counter members;  // That can be reached, this one included.
     Counter rooms_without_standby;
     Counter standing_by;
     Counter replication_lag_us;  // The age of the oldest play that a standby has not confirmed.

@@ -130,7 +130,8 @@ void Feed::add(const RoomEvent& event) {
 
 void Feed::add_copy(const Entry& entry) {
     auto parsed = nlohmann::ordered_json::parse(entry.json, nullptr, false);
-    const std::optional<std::uint64_t> sequence = parsed.is_object() ? admit(entry.id) : std::nullopt;
+    const std::optional<std::uint64_t> sequence =
+        parsed.is_object() ? admit(entry.id) : std::nullopt;
     if (!sequence) return;
     parsed["sequence"] = *sequence;
     unstored_.push_back({*sequence, entry.id, line_of(parsed)});

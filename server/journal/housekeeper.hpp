@@ -14,7 +14,7 @@ namespace tickline {
 struct Commit {
     std::vector<std::string> sync = {};
     std::vector<RoomEvent> events = {};        // For the feed.
-    std::vector<Feed::Entry> copies = {};  // For it too, from other feeds.
+    std::vector<Feed::Entry> copies = {};      // For it too, from other feeds.
     std::vector<std::string> superseded = {};  // Files to remove.
     std::function<void()> done = {};
 };

@@ -150,9 +150,10 @@ private:
     void finish_closing(const LedgerName& name, const Ledger& ledger, bool goes_on = false) {
         const std::string path = ledger_path(name.stem, name.state);
         dead_.insert(ledger.spec.id);
-        existing_.unfinished.push_back({.sync = {path, recording_path(name.stem), ledger_folder},
-                                        .events = goes_on ? ledger.untold() : ledger.last_events("The room has closed."),
-                                        .superseded = {path}});
+        existing_.unfinished.push_back(
+            {.sync = {path, recording_path(name.stem), ledger_folder},
+             .events = goes_on ? ledger.untold() : ledger.last_events("The room has closed."),
+             .superseded = {path}});
     }
 
     // Nothing if the room had ended.
@@ -266,7 +267,7 @@ private:
     std::set<std::string> taken_names_;
     std::vector<std::pair<LedgerName, std::optional<Ledger>>> aside_;
     std::shared_ptr<const Level> level_;  // Most rooms share one.
-    std::optional<RecordingEnd> end_;  // Of the recording last re-simulated.
+    std::optional<RecordingEnd> end_;     // Of the recording last re-simulated.
 };
 
 }  // namespace

@@ -233,8 +233,8 @@ private:
     void end(const Stream& stream, error_code error) {
         if (!streams_.contains(stream.id)) return;
         close(stream.id);
-        protocol_->on_closed(stream.id, error == asio::error::eof ? "it was closed" : error.message(),
-                          now());
+        protocol_->on_closed(stream.id,
+                             error == asio::error::eof ? "it was closed" : error.message(), now());
         advance();
     }
 

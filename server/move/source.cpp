@@ -87,7 +87,8 @@ void MoveSource::on_bytes(StreamId stream, Bytes bytes, Time now) {
     outgoing.link.receive(bytes);
     try {
         while (outgoing_.contains(stream)) {
-            const std::optional<MoveMessage> message = next_on<MoveMessage>(context_.environment, stream, outgoing.link);
+            const std::optional<MoveMessage> message =
+                next_on<MoveMessage>(context_.environment, stream, outgoing.link);
             if (!message) break;
             handle(stream, outgoing, *message, now);
         }

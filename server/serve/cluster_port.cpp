@@ -96,8 +96,8 @@ Whereabouts ClusterPort::find(const std::string& room, Wish wish) {
     const auto result = std::make_shared<std::promise<Whereabouts>>();
     auto outcome = result->get_future();
     post([=](Member& member, Time now) {
-        member.find(room, wish, [result](const Whereabouts& found) { result->set_value(found); },
-                    now);
+        member.find(
+            room, wish, [result](const Whereabouts& found) { result->set_value(found); }, now);
     });
     return await_member(std::move(outcome), "The cluster's thread does not answer.");
 }

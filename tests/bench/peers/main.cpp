@@ -18,7 +18,8 @@ int main(int argc, char** argv) try {
     } else if (known && words.size() == 7 && words[1] == "load") {
         (words[0] == "floor" ? load_floor
                              : load_enet)({.clients = std::stoi(words[2]),
-                                           .host = host, .port = static_cast<std::uint16_t>(std::stoi(words[4])),
+                                           .host = host,
+                                           .port = static_cast<std::uint16_t>(std::stoi(words[4])),
                                            .warmup_seconds = std::stod(words[5]),
                                            .seconds = std::stod(words[6])});
         return 0;

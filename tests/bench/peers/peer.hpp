@@ -27,7 +27,8 @@ void require(bool ok, const char* what);
 
 // Announces the address, then calls `step` for each slice of each tick until killed. On SIGUSR2 it
 // prints a line of JSON with the lateness of the slices since the previous one.
-[[noreturn]] void serve(in_addr host, std::uint16_t port, const std::function<void(int slice)>& step);
+[[noreturn]] void serve(in_addr host, std::uint16_t port,
+                        const std::function<void(int slice)>& step);
 
 struct Load {
     int clients = 0;

@@ -62,7 +62,8 @@ struct FakeMember final : Cluster, ApiRig {
         const bool create = wish != Wish::find;
         using enum Whereabouts::Kind;
         if (!network.etcd_is_up) return {.kind = unknown, .why = "etcd is down"};
-        if (create) network.holders.try_emplace(room, wish == Wish::create ? network.least_loaded : this);
+        if (create)
+            network.holders.try_emplace(room, wish == Wish::create ? network.least_loaded : this);
         if (!network.holders.contains(room)) return {nowhere};
         if (network.holders[room] != this) return {elsewhere, {}, network.holders[room]->id};
         if (!create) return {here};

@@ -68,10 +68,11 @@ struct Guest {
 
 class RoomsRig final : public RoomObserver {
 public:
-    explicit RoomsRig(RoomServiceSettings settings = {}, std::function<void()> refresh_levels = {},
-                      Journal* journal = nullptr,
-                      std::shared_ptr<Occupancy> shared = std::make_shared<Occupancy>(),
-                      std::shared_ptr<RoomPlacement> placement = std::make_shared<RoomPlacement>(1));
+    explicit RoomsRig(
+        RoomServiceSettings settings = {}, std::function<void()> refresh_levels = {},
+        Journal* journal = nullptr,
+        std::shared_ptr<Occupancy> shared = std::make_shared<Occupancy>(),
+        std::shared_ptr<RoomPlacement> placement = std::make_shared<RoomPlacement>(1));
 
     NotingLink& join(const Guest& guest = {});
     // Holds the buttons for `ticks` ticks, the last of them `ahead` past the room's newest.
