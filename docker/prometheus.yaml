@@ -4,4 +4,4 @@ global:
 scrape_configs:
   - job_name: tickline
     static_configs:
-      - targets: ["server:7778"]
+      - targets: ["network:7778", "network:7788", "network:7798"]
