@@ -9,8 +9,10 @@ import functools
 import itertools
 import signal
 import sys
+import time
 import unittest
 import urllib.error
+from pathlib import Path
 
 from rig import Cluster, enter_namespaces, eventually, fetch
 
@@ -22,13 +24,13 @@ def seats(room):
     return {player["id"] for player in room["players"] if player["connected"]}
 
 
-def in_cluster(members=3, secure=False, flags=()):
+def in_cluster(members=3, secure=False):
     def decorate(test):
         @functools.wraps(test)
         def run(self):
             with Cluster(TICKLINE, secure, QUICK_ETCD) as self.cluster:
                 self.etcd = self.cluster.etcd
-                self.members = self.cluster.add_members(members, flags)
+                self.members = self.cluster.add_members(members, ["--web"] * HAS_PAGE)
                 self.matches, self.bots = {}, []
                 test(self)
         return run
@@ -87,12 +89,17 @@ class ClusterTest(unittest.TestCase):
     def freeze_a_holder(self):
         """One whose rooms all have a standby. Returns it, and what its feed had told."""
         def attempt():
-            member = self.busiest()
+            self.await_standbys(self.members)
+            member, records = self.busiest(), self.etcd.rooms()
+            if any(room["term"] > 2 for room in records.values()):
+                time.sleep(35)  # Leases have lapsed, and a third quick takeover would be refused.
             told = member.events()
+            self.assertEqual(member.metric("cluster_rooms_without_standby"), 0)
             member.freeze()
             with contextlib.suppress(OSError):
-                if self.cluster.rooms_of(member) and self.cluster.has_standbys(self.members):
-                    return member, told
+                if self.cluster.has_standbys(self.members) and self.etcd.rooms() == records:
+                    if self.cluster.rooms_of(member):
+                        return member, told
             member.thaw()
             return None
         return eventually("a holder's rooms all have standbys", attempt)
@@ -148,7 +155,7 @@ class ClusterTest(unittest.TestCase):
             member.start()
         self.cluster.await_members()
 
-    @in_cluster(flags=["--web"])
+    @in_cluster()
     def test_any_member_is_a_door_to_the_whole_cluster(self):
         self.join([("meeting", member) for member in self.members])
         names = (f"room{n}" for n in itertools.count())
@@ -163,7 +170,7 @@ class ClusterTest(unittest.TestCase):
         eventually("a ban is taken", lambda: self.members[0].call("/v1/bans", {"subject": "eve"}))
         for member in self.members:
             eventually("it lists all rooms", lambda: self.ticks(member))
-            eventually("so does its lobby", lambda: all(
+            eventually("so does its lobby", lambda: not HAS_PAGE or all(
                 name in fetch(f"http://{member.ip}:7780/rooms") for name in self.matches))
             eventually("it names all members", lambda: all(
                 other.ip in self.cluster.admin(member, "status") for other in self.members))
@@ -305,4 +312,5 @@ class ClusterTest(unittest.TestCase):
 if __name__ == "__main__":
     enter_namespaces()
     TICKLINE = sys.argv.pop(1)
+    HAS_PAGE = (Path(TICKLINE).parents[1] / "share/tickline/web/index.html").exists()
     unittest.main(verbosity=2, failfast=True)
