@@ -53,6 +53,7 @@ ETCD_UNSUPPORTED_ARCH=$(dpkg --print-architecture 2>/dev/null || true) \
     >"$scratch/etcd.log" 2>&1 &
 await $! "$scratch/etcd.log" 'ready to serve client requests'
 for member in 1 2 3; do start $member; done
+await "${members[1]}" "$scratch/1.log" 'linked to the member'
 "$tickline" load 127.0.0.1:7777 --clients 5 --room main --duration 0 >"$scratch/bots.log" 2>&1 &
 await $! "$scratch/1/events.jsonl" '"joined"'
 
