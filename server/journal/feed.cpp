@@ -129,6 +129,9 @@ void Feed::add(const RoomEvent& event) {
 }
 
 void Feed::add_copy(const Entry& entry) {
+    dropped_.resize(2);
+    const std::uint64_t hash = hash_bytes(text_bytes(entry.id));
+    if (dropped_[0].contains(hash) || dropped_[1].contains(hash)) return;
     auto parsed = nlohmann::ordered_json::parse(entry.json, nullptr, false);
     const std::optional<std::uint64_t> sequence =
         parsed.is_object() ? admit(entry.id) : std::nullopt;
@@ -170,8 +173,14 @@ void Feed::publish(Entry entry) {
     while (entries_.size() > max_events || kept_bytes_ > max_bytes) {
         kept_bytes_ -= entries_.front().json.size();
         sequences_.erase(entries_.front().id);
+        if (!dropped_.empty()) remember_dropped(entries_.front().id);
         entries_.pop_front();
     }
+}
+
+void Feed::remember_dropped(const std::string& id) {
+    if (dropped_[0].size() >= 3 * max_events) dropped_[1] = std::exchange(dropped_[0], {});
+    dropped_[0].insert(hash_bytes(text_bytes(id)));
 }
 
 void Feed::rewrite_file(const std::string& added) {

@@ -39,7 +39,9 @@ public:
 
     // Does nothing if the feed has an event of that id: the first word is final.
     void add(const RoomEvent& event);
-    void add_copy(const Entry& entry);  // Of another server's feed.
+    // Of another server's feed. Also ignores one that has been dropped here lately, or full feeds
+    // would hand each other's oldest entries round for ever.
+    void add_copy(const Entry& entry);
     // Shows what has been added to readers, or throws and leaves it for the next call.
     void store();
     // The body of GET /v1/events.
@@ -53,6 +55,7 @@ private:
     void load();
     [[nodiscard]] std::optional<std::uint64_t> admit(const std::string& id);
     void publish(Entry entry);
+    void remember_dropped(const std::string& id);
     void rewrite_file(const std::string& added);
 
     Disk& disk_;
@@ -60,6 +63,8 @@ private:
     std::uint64_t file_size_ = 0;
     std::vector<Entry> unstored_;
     std::unordered_set<std::string> unstored_ids_;
+    // Hashes of dropped ids, the newer ones first. Empty until a copy has come.
+    std::vector<std::unordered_set<std::uint64_t>> dropped_;
 
     mutable std::mutex mutex_;  // For the rest, which only the adding thread changes.
     std::deque<Entry> entries_;

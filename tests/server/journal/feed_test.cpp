@@ -24,6 +24,34 @@ std::set<std::string> ids_of(const json& events, const std::string& type, const 
     return ids;
 }
 
+TEST_CASE("full feeds that share their entries come to rest") {
+    FakeDisk one_disk{1};
+    FakeDisk other_disk{2};
+    std::array<Feed, 2> feeds{Feed{one_disk}, Feed{other_disk}};
+    const auto fill = [](Feed& feed, std::uint64_t first, std::uint64_t count) {
+        for (std::uint64_t id = first; id < first + count; ++id) {
+            feed.add({RoomEvent::Kind::room_opened, "room", id});
+        }
+        feed.store();
+    };
+    fill(feeds[0], 1'000, Feed::max_events);
+    fill(feeds[1], 1, 300);
+
+    std::array<std::uint64_t, 2> sent{};
+    const auto share = [&](std::size_t from) {
+        const std::vector<Feed::Entry> page = feeds.at(from).entries(sent.at(from), 256);
+        for (const Feed::Entry& entry : page) feeds.at(1 - from).add_copy(entry);
+        feeds.at(1 - from).store();
+        if (!page.empty()) sent.at(from) = page.back().sequence;
+    };
+    for (int round = 0; round < 50; ++round) {
+        share(0);
+        share(1);
+    }
+    CHECK(feeds[0].newest() == Feed::max_events + 300);
+    CHECK(sent[0] == feeds[0].newest());
+}
+
 }  // namespace
 
 TEST_CASE("whatever befalls the server, what the feed has told is final and nothing goes untold") {
