@@ -41,7 +41,8 @@ std::optional<MemberId> Holder::better_standby(Held& room, Time now) {
 
     const bool unfit = present.empty() || silent || peer == nullptr ||
                        peer->load.state == State::stopping || peer->load.disk_failing;
-    if (!unfit && peer->load.state != State::draining) return std::nullopt;
+    // One that drains, or has no lease to take over with, stays only for want of a better.
+    if (!unfit && peer->load.state != State::draining && peer->listed) return std::nullopt;
     if (silent && peers_.reachable(present, now)) {
         room.shunned = present;
         room.shunned_until = now + shunning_time;
@@ -67,7 +68,9 @@ void Holder::appoint(const HeldPtr& room, const MemberId& standby,
             if (room->phase == Held::Phase::gone) return;
             if (there == record) return on_appointed(room, record, now);
             const bool etcd_has_forgotten = !there && room->cluster != membership_.cluster();
-            if (etcd_has_forgotten) return appoint(room, record.standby, std::nullopt);
+            const bool is_still_own =
+                there && there->id == record.id && there->holder == context_.id;
+            if (etcd_has_forgotten || is_still_own) return appoint(room, record.standby, there);
             give_up(room, there && there->id == record.id ? there->holder : MemberId{});
         });
 }

@@ -16,7 +16,8 @@ std::string refusal_of(const MemberLoad& load) {
 Member::Member(ClusterContext context, Reclaimer::Folder folder, Time now)
     : context_(std::move(context)),
       reclaimer_(context_, membership_, peers_, holder_, std::move(folder)),
-      directory_(context_, membership_, peers_, holder_, standby_, reclaimer_, *this, now) {}
+      directory_(context_, membership_, peers_, holder_, standby_, reclaimer_, *this, now),
+      sweeper_(context_, membership_, peers_, now) {}
 
 // Each part may leave work for those after it.
 Time Member::advance(Time now) {
@@ -25,6 +26,7 @@ Time Member::advance(Time now) {
     next = std::min(next, standby_.advance(now));
     next = std::min(next, holder_.advance(now));
     next = std::min(next, directory_.advance(now));
+    next = std::min(next, sweeper_.advance(now));
     feed_sharing_.advance();
     fail_lost_questions();
     if (on_stopped_ && (holder_.at_rest() || now >= stop_deadline_)) {

@@ -2,6 +2,7 @@
 
 #include "server/cluster/directory.hpp"
 #include "server/cluster/feed_sharing.hpp"
+#include "server/cluster/sweeper.hpp"
 
 namespace tickline {
 
@@ -62,6 +63,7 @@ private:
     FeedSharing feed_sharing_{context_, peers_};
     Reclaimer reclaimer_;
     Directory directory_;
+    Sweeper sweeper_;
     std::map<std::uint64_t, Question> questions_;
     std::uint64_t newest_question_ = 0;
     std::function<void()> on_stopped_;

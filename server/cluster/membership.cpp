@@ -125,6 +125,7 @@ void Membership::on_list(const RegistryReply& reply, Time now) {
     const std::optional<std::string> own = value_in(reply, key);
     if (cluster && own == record_) {
         if (!std::exchange(registered_, true)) ++registrations_;
+        if (!cluster_.empty() && cluster_ != *cluster) complete_from_ = now + refill_time;
         cluster_ = *cluster;
         return;
     }
@@ -157,6 +158,12 @@ void Membership::resign(std::function<void()> then) {
 void Membership::rewrite(Rewrite rewrite, OnRecord then) {
     rewrites_.push_back({std::move(rewrite), std::move(then)});
     if (registered_) try_rewrite(std::prev(rewrites_.end()));
+}
+
+void Membership::waive_if_gone(const std::string& room) {
+    for (Pending& pending : rewrites_) {
+        if (pending.rewrite.room == room) pending.rewrite.if_gone.clear();
+    }
 }
 
 // It expects this member's own record too. So nothing that a process has sent takes effect once
@@ -192,8 +199,10 @@ void Membership::read(const std::string& room, OnRead then) {
     ask({.read = {cluster_key, room_key(room)}},
         [this, room, then = std::move(then)](const RegistryReply& reply, Time now) {
             // An etcd that has lost its data knows of no room until the members have told it.
-            const bool answered = reply.error.empty() && value_in(reply, cluster_key) == cluster_;
-            then(answered, room_in(reply, room), now);
+            const std::optional<RoomRecord> record = room_in(reply, room);
+            const bool answered = reply.error.empty() && value_in(reply, cluster_key) == cluster_ &&
+                                  (record || now >= complete_from_);
+            then(answered, record, now);
         });
 }
 

@@ -21,6 +21,8 @@ public:
     static constexpr std::chrono::milliseconds renew_interval{400};
     static constexpr std::chrono::seconds list_interval{2};
     static constexpr std::chrono::milliseconds retry_time{100};
+    // For all members to enter their rooms again, after etcd has lost its data.
+    static constexpr std::chrono::seconds refill_time{5};
 
     explicit Membership(ClusterContext& context) : context_(context) {}
 
@@ -31,6 +33,7 @@ public:
     // Tries for as long as the record is `from`, and then gives what it has become. Giving up is
     // not safe: a request that got no answer may still be carried out.
     void rewrite(Rewrite rewrite, OnRecord then);
+    void waive_if_gone(const std::string& room);  // Of the rewrites under way.
     void read(const std::string& room, OnRead then);
     void ask(RegistryRequest request, ClusterEnvironment::OnReply then);
 
@@ -67,6 +70,7 @@ private:
     bool resigned_ = false;
     std::uint64_t registrations_ = 0;
     std::string cluster_;
+    Time complete_from_ = Time::min();
     std::map<MemberId, MemberRecord> members_;
     std::uint64_t listings_ = 0;
     bool listing_ = false;

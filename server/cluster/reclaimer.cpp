@@ -86,6 +86,9 @@ void Reclaimer::square(Records records, Time now) {
     }
     for (const RoomImage& image : recovered.rooms) reclaim(image, take_record(image), now);
 
+    if (folder_.cluster != membership_.cluster()) {
+        for (auto& [id, events] : std::exchange(recovered.last_events, {})) tell(std::move(events));
+    }
     for (const auto& [key, record] : records) {
         if (record.holder != context_.id) continue;
         const RoomEvent close{RoomEvent::Kind::room_closed, record.name, record.id};
@@ -136,13 +139,19 @@ void Reclaimer::discard(const RoomImage& image, bool tell_of_close) {
         std::ranges::move(ledger.last_events("Another room of the cluster has its name."),
                           std::back_inserter(events));
     }
-    in_journal([events](JournalWriter& writer,
-                        JournalWriter::Done done) { writer.tell(events, {}, std::move(done)); },
-               [this, spec](Time /*now*/) {
-                   in_journal([spec](JournalWriter& writer, JournalWriter::Done done) {
-                       writer.discard(spec.name, spec.id, std::move(done));
-                   });
-               });
+    tell(std::move(events), [this, spec](Time /*now*/) {
+        in_journal([spec](JournalWriter& writer, JournalWriter::Done done) {
+            writer.discard(spec.name, spec.id, std::move(done));
+        });
+    });
+}
+
+void Reclaimer::tell(std::vector<RoomEvent> events, std::function<void(Time)> then) {
+    in_journal(
+        [events = std::move(events)](JournalWriter& writer, JournalWriter::Done done) {
+            writer.tell(events, {}, std::move(done));
+        },
+        std::move(then));
 }
 
 void Reclaimer::in_journal(MoveEnvironment::JournalStep step, std::function<void(Time)> then) {
@@ -166,8 +175,11 @@ void Reclaimer::hand_disowned_on(Time now) {
             return false;
         }
         if (folder_.recovered.left_intact == 0) {
-            membership_.rewrite({record.name, record, std::nullopt},
-                                [](const std::optional<RoomRecord>& /*there*/, Time /*now*/) {});
+            membership_.rewrite(
+                {record.name, record, std::nullopt},
+                [this, id = record.id](const std::optional<RoomRecord>& there, Time /*now*/) {
+                    if (!there) tell(std::move(folder_.recovered.last_events[id]));
+                });
         }
         return true;
     });

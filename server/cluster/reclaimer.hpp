@@ -34,6 +34,7 @@ private:
     void square(Records records, Time now);
     void reclaim(const RoomImage& image, const std::optional<RoomRecord>& record, Time now);
     void discard(const RoomImage& image, bool tell_of_close);
+    void tell(std::vector<RoomEvent> events, std::function<void(Time)> then = {});
     void in_journal(MoveEnvironment::JournalStep step, std::function<void(Time)> then = {});
     void hand_disowned_on(Time now);
 

@@ -19,6 +19,7 @@ void Standby::on_yield(StreamId caller, const PeerMessage& message, const std::s
             throw std::runtime_error("It has no copy of the room.");
         }
         Takeover takeover{found->second, std::nullopt, caller, !image.empty()};
+        if (takeover.kept->taking) membership_.waive_if_gone(takeover.kept->record.name);
         if (takeover.kept->taking || takeover.kept->hopeless || context_.stopping) return;
         if (takeover.is_move) {
             if (!refusal.empty()) throw std::runtime_error(refusal);

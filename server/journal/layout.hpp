@@ -17,6 +17,8 @@ namespace tickline {
 inline constexpr const char* data_folder = ".";
 inline constexpr const char* recordings_folder = "recordings";
 inline constexpr const char* ledger_folder = "journal";
+// Holds the name of the cluster that the folder's rooms belong to.
+inline constexpr const char* cluster_file = "cluster";
 inline constexpr const char* crash_list_path = "journal/crashes.v1";
 
 enum class LedgerState : std::uint8_t {

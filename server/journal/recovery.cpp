@@ -221,9 +221,13 @@ private:
     void put_aside(const LedgerName& name, const std::optional<Ledger>& ledger) {
         if (ledger && name.state == LedgerState::room && !settled_.contains(ledger->spec.id)) {
             const std::vector<RoomEvent> events = ledger->last_events("The room was set aside.");
-            for (const RoomEvent& event : events) feed_.add(event);
-            tell(events);  // Should the disk refuse now.
-            guarded(Feed::path, [&] { feed_.store(); });
+            if (disk_.exists(cluster_file)) {
+                result_.last_events[ledger->spec.id] = events;
+            } else {
+                for (const RoomEvent& event : events) feed_.add(event);
+                tell(events);  // Should the disk refuse now.
+                guarded(Feed::path, [&] { feed_.store(); });
+            }
         }
         disk_.rename(ledger_path(name.stem, name.state),
                      ledger_path(name.stem, LedgerState::aside));

@@ -27,6 +27,9 @@ struct Recovered {
     std::vector<MovedRoom> moved;    // Handed over: joins and resumes are to be redirected.
     std::vector<StagedRoom> staged;  // On their way here: each awaits commit or abort.
     std::map<std::uint64_t, std::vector<RoomEvent>> untold;  // As in ExistingLedgers.
+    // The last events of a cluster's rooms that were set aside, by room id. They are not told yet,
+    // since the room may have gone on elsewhere.
+    std::map<std::uint64_t, std::vector<RoomEvent>> last_events;
     std::size_t set_aside = 0;
     std::size_t left_intact = 0;  // They need another program, or could not be read just now.
 };

@@ -11,9 +11,6 @@
 
 namespace tickline {
 
-// Holds the name of the cluster that the data folder's rooms belong to.
-inline constexpr const char* cluster_file = "cluster";
-
 // The threads, clock and etcd around a Member, which runs on the thread of the port for moves.
 class ClusterPort final : public Cluster, private ClusterEnvironment {
 public:

@@ -96,6 +96,9 @@ public:
         // A lone server's rooms are its own, also if it joins a cluster again later.
         Disk& disk = serving.api.store.disk();
         if (!cluster_ && disk.exists(cluster_file)) disk.remove(cluster_file);
+        for (const auto& [id, events] : recovered.last_events) {
+            if (!cluster_) serving.api.store.writer().tell(events, {}, [](const std::string&) {});
+        }
         if (!port_) return;
         const MoveCredentials credentials{serving.config.server.key, secret_};
         if (cluster_) {
