@@ -16,6 +16,7 @@ constexpr float speed_tolerance = 4;
 constexpr float gain_tolerance = 0.25F;
 constexpr std::uint8_t curve_ticks = 4;  // A bounce takes three uneven ones.
 constexpr float max_gentle_gain = 64;    // More is a blow, unless the last tick had it too.
+constexpr float min_snap = 16;
 constexpr float min_leaning_gain = 8;
 constexpr std::uint8_t max_ticks_off_lean = 16;
 
@@ -69,6 +70,10 @@ void Trail::follow(Place place, unsigned ticks, const EntityState& before, Entit
     const float turn = shortest_turn(place.rotation - from.rotation) * fine_per_degree * share;
     now.lean = follow_lean(before, now, turn);
     now.angle_motion = angle.follow(before.angle_motion, now.lean != 0 ? 0 : turn, skipped);
+    // What aims at something snaps round, and does not go on turning.
+    if (std::abs(angle.gain()) > std::max(min_snap, std::abs(angle.speed()) / 4)) {
+        now.angle_motion = {};
+    }
 }
 
 // An entity leans once it has twice turned in the same proportion to the speed that it gained.
