@@ -104,8 +104,8 @@ void TrackCoder::write(BitWriter& out, Track base, Track now, unsigned stretch, 
     const bool same_motion = now.motion == coasted.motion;
     if (same_motion && std::abs(miss) <= 1) {
         // The course and the sign in one go, since no branch could guess them.
-        constexpr std::array<std::uint8_t, 3> codes{0b110, 0b1, 0b010};
-        out.field(codes[static_cast<std::size_t>(miss + 1)], miss == 0 ? 1 : 3);
+        constexpr std::array<std::uint8_t, 4> codes{0b1, 0b010, 0, 0b110};
+        out.field(codes[static_cast<unsigned>(miss) % codes.size()], miss == 0 ? 1 : 3);
     } else if (now.motion == Motion{}) {
         const Halt halt(base, age);
         out.choice(stopped, off_course);
