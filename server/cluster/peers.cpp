@@ -62,7 +62,9 @@ Peer* Peers::learn(const MemberRecord& record, Time now) {
 }
 
 Time Peers::advance(Time now) {
-    if (std::exchange(listings_, membership_.listings()) != listings_) {
+    // The others learn of a newcomer from its hello, so that waits until it can name the cluster.
+    const bool has_joined = !membership_.cluster().empty();
+    if (has_joined && std::exchange(listings_, membership_.listings()) != listings_) {
         for (const auto& [id, record] : membership_.members()) learn(record, now);
         for (auto& [id, peer] : peers_) peer.listed = listed(id);
     }
@@ -184,7 +186,7 @@ void Peers::on_hello(const PeerMessage& message, Time now) {
     message.unpack(cluster, text);
     const std::optional<MemberRecord> record = MemberRecord::parse(text);
     // One that has not joined yet cannot tell, and takes no room meanwhile.
-    if (cluster.empty() || membership_.cluster().empty()) return;
+    if (membership_.cluster().empty()) return;
     if (!record || cluster != membership_.cluster()) {
         throw MoveStream::Fault{"is of another cluster"};
     }
