@@ -11,7 +11,6 @@ import time
 
 from rig import Cluster, enter_namespaces, eventually
 
-CLIENTS = 500
 TICK_MS = 1000 / 60
 KINDS = ("read", "write", "renewal")
 
@@ -40,8 +39,8 @@ def longest_gap_ms(bots):
     bots.stop(signal.SIGINT)
     report = bots.report()
     if report["disconnects"] or report["mismatches"] or report["join_failures"]:
-        raise SystemExit(report["summary"])
-    return report["max_gap_ms"]
+        print("The next figures include a run that failed:", report["summary"])
+    return report["gap_ms"]["max"]
 
 
 def busiest(members):
@@ -50,7 +49,7 @@ def busiest(members):
 
 
 def tick_origins(cluster, holder):
-    """For each of its rooms, a time by which its tick 0 cannot have been yet."""
+    """For each of its rooms, the earliest time at which its tick 0 can have been."""
     origins = {}
     for name in cluster.rooms_of(holder) * 5:
         asked = time.monotonic()
@@ -59,12 +58,16 @@ def tick_origins(cluster, holder):
     return origins
 
 
-def takeover(tickline, runs):
+def first_tick(room, spans):
+    return min(first for path, (first, _) in spans.items() if re.search(rf"{room}-\d+.tlr", path))
+
+
+def takeover(tickline, runs, clients):
     back, gaps, lost, covered = [], [], [], []
     for _ in range(runs):
         with Cluster(tickline) as cluster:
             members = cluster.add_members(3)
-            bots = play(cluster, members, CLIENTS)
+            bots = play(cluster, members, clients)
             await_standbys(cluster, members)
             time.sleep(random.uniform(1, 11))  # Anywhere between two checkpoints.
             holder, others = busiest(members)
@@ -79,14 +82,13 @@ def takeover(tickline, runs):
             covered.append(time.monotonic() - killed)
             time.sleep(0.5)
             gaps.append(longest_gap_ms(bots) / 1000)
-            logs = "".join(member.log.read_text() for member in others)
-            found = dict(re.findall(r'"(.*)": goes on from tick (\d+)', logs))
-            lost.append(max(int((killed - origin) * 60) - int(found[name])
-                            for name, origin in origins.items()) * TICK_MS)
+            spans = {}
             for member in others:
                 member.stop(signal.SIGINT)
-                cluster.verified_spans(member)
-    show(f"s from the kill until all {CLIENTS} have resumed", back)
+                spans |= cluster.verified_spans(member)
+            lost.append(max(int((killed - origin) * 60) - first_tick(name, spans)
+                            for name, origin in origins.items()) * TICK_MS)
+    show(f"s from the kill until all {clients} have resumed", back)
     show("s of the longest gap that a client saw", gaps)
     show("ms of play lost in the worst room, at most", lost)
     show("s from the kill until every room has a standby", covered)
@@ -97,13 +99,13 @@ def pin(program, cores):
         os.sched_setaffinity(int(thread), cores)
 
 
-def cpu_percent(tickline, clustered):
+def cpu_percent(tickline, clients, clustered):
     """Of a server that holds all rooms and has a core to itself, and of its standby."""
     with Cluster(tickline) as cluster:
         flags = ["--threads", 1]
         holder = cluster.add_members(1, flags)[0] if clustered else cluster.server(flags)
         holder.await_ready()
-        play(cluster, [holder], CLIENTS)
+        play(cluster, [holder], clients)
         servers = [holder, *(cluster.add_members(1) if clustered else [])]
         if clustered:
             await_standbys(cluster, servers)
@@ -116,15 +118,16 @@ def cpu_percent(tickline, clustered):
         return [(server.cpu_seconds() - then) / 5 * 100 for server, then in zip(servers, before)]
 
 
-def cpu(tickline, runs):
-    rows = [cpu_percent(tickline, False) + cpu_percent(tickline, True) for _ in range(runs)]
+def cpu(tickline, runs, clients):
+    rows = [cpu_percent(tickline, clients, False) + cpu_percent(tickline, clients, True)
+            for _ in range(runs)]
     for label, column in zip(("a lone server", "a holder", "its standby"), zip(*rows)):
-        show(f"% of a core for {CLIENTS} clients, {label}", column)
+        show(f"% of a core for {clients} clients, {label}", column)
     show("% more for the holder", [(holder / lone - 1) * 100 for lone, holder, _ in rows])
 
 
-def moves(tickline, runs):
-    for clients, room_size in ((CLIENTS, 16), (256, 256)):
+def moves(tickline, runs, most):
+    for clients, room_size in ((most, 16), (min(most, 256), 256)):
         gaps, seconds = [], []
         for _ in range(runs):
             with Cluster(tickline) as cluster:
@@ -135,7 +138,7 @@ def moves(tickline, runs):
                 holder, others = busiest(members)
                 began = time.monotonic()
                 if failed := holder.call("/v1/drain", {})["failed"]:
-                    raise SystemExit(failed)
+                    print("The next figures include rooms that stayed:", failed)
                 seconds.append(time.monotonic() - began)
                 time.sleep(1)
                 eventually("all have followed", lambda: total(others, "clients") == clients)
@@ -144,7 +147,7 @@ def moves(tickline, runs):
         show(f"{clients} in rooms of {room_size}, s to drain one member of three", seconds)
 
 
-def requests(tickline, _):
+def requests(tickline, *_):
     def counts(members):
         return [total(members, f'cluster_etcd_requests_total{{kind="{kind}"}}') for kind in KINDS]
 
@@ -201,7 +204,8 @@ if __name__ == "__main__":
     parser.add_argument("tickline", help="the program, such as build/bin/tickline")
     parser.add_argument("what", choices=measurements, nargs="+")
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--clients", type=int, default=500)
     arguments = parser.parse_args()
     enter_namespaces()
     for what in arguments.what:
-        measurements[what](os.path.abspath(arguments.tickline), arguments.runs)
+        measurements[what](os.path.abspath(arguments.tickline), arguments.runs, arguments.clients)

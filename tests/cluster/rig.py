@@ -240,7 +240,8 @@ class Cluster:
                 program.stop()
         if failure:
             for log in sorted(self.folder.glob("*.log")):
-                lines = log.read_text().splitlines()[-60 if "member" in log.name else -4:]
+                lines = [line for line in log.read_text().splitlines() if '"bot-' not in line]
+                lines = lines[-60 if "member" in log.name else -4:]
                 print(f"--- {log.name}", *lines, sep="\n", file=sys.stderr)
         shutil.rmtree(self.folder)
 
