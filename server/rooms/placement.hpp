@@ -31,6 +31,7 @@ public:
         }
         ~Hold();
 
+        explicit operator bool() const { return entry_ != nullptr; }
         [[nodiscard]] std::size_t thread() const { return entry_->load().thread; }
 
     private:

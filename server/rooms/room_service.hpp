@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <map>
 
 #include "protocol/channel/keys.hpp"
@@ -87,8 +88,11 @@ public:
     void shut_down(Time now);
 
     void set_levels(std::shared_ptr<const LevelSet> levels, Time now);
-    // While overloaded, new joins are refused so that the running rooms keep their pace.
-    void set_overloaded(bool overloaded) { overloaded_ = overloaded; }
+    // So many more joins may come in, or any number, and the running rooms still keep their pace.
+    // Others wait for the next call, since the load is often less once a rush has settled.
+    void set_headroom(std::optional<std::size_t> joins, Time now);
+    static constexpr Duration max_wait_for_headroom = std::chrono::seconds{2};
+    [[nodiscard]] bool overloaded() const { return stats().joins.get() >= last_admitted_join_; }
     [[nodiscard]] const RoomStats& stats() const { return context_.stats; }
     [[nodiscard]] std::size_t forwardings() const { return forwardings_.size(); }
     [[nodiscard]] const LevelSet& levels() const { return *context_.levels; }
@@ -190,6 +194,8 @@ private:
     [[nodiscard]] bool passes_lock(Session& session, HostedRoom& room, Time now);
     void await_password_turn(Session& session, Time turn);
     [[nodiscard]] std::optional<Claim> claim_place(Session& session);
+    void lack_place(Session& session, Time now);
+    [[nodiscard]] bool awaits_headroom(Session& session, Time now);
     void wait(Session& session, std::size_t limit);
     [[nodiscard]] std::optional<CloseNotice> check_storage(Time now) const;
     [[nodiscard]] const Redirect* forwarding_for(std::string_view room, Time now) const;
@@ -253,7 +259,8 @@ private:
     std::optional<Time> drain_deadline_;
     std::optional<Redirect> successor_;
     std::optional<CloseNotice> stopped_;
-    bool overloaded_ = false;
+    std::uint64_t last_admitted_join_ = std::numeric_limits<std::uint64_t>::max();
+    bool joins_await_headroom_ = false;
 };
 
 }  // namespace tickline

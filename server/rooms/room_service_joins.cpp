@@ -27,6 +27,7 @@ std::string unmet_wishes(const JoinRequest& request, const Room& room) {
 void RoomService::on_open(Link& link, Bytes join, Time now) {
     std::optional<JoinRequest> request = read_join(join);
     Session& session = context_.sessions.open(link, request.value_or(JoinRequest{}));
+    session.opened = now;
     if (!request)
         return refuse(session, {Reason::bad_request, "The first message must be a join."});
     if (const auto refusal = check_request(session)) return refuse(session, *refusal);
@@ -100,6 +101,7 @@ std::optional<CloseNotice> RoomService::check_token(JoinRequest& request) const 
 void RoomService::process_join(Session& session, bool levels_are_fresh, Time now) {
     const JoinRequest& request = session.request;
     if (stopped_) return refuse(session, *stopped_);
+    if (session.lacked_headroom && awaits_headroom(session, now)) return;
     const Bans::Term* ban = bans_->find(request.subject, session.link->peer().ip, now);
     if (ban != nullptr && request.ticket.empty())
         return refuse(session, {Reason::denied, ban->reason});
@@ -121,6 +123,24 @@ void RoomService::process_join(Session& session, bool levels_are_fresh, Time now
     }
     room != nullptr ? join_room(session, *room, now)
                     : join_new_room(session, levels_are_fresh, now);
+}
+
+void RoomService::lack_place(Session& session, Time now) {
+    if (session.was_watching || !awaits_headroom(session, now)) refuse(session, server_is_full());
+}
+
+bool RoomService::awaits_headroom(Session& session, Time now) {
+    session.lacked_headroom = overloaded() && now < session.opened + max_wait_for_headroom;
+    if (!session.lacked_headroom) return false;
+    joins_await_headroom_ = true;
+    wait(session, max_waiting_joins / 2);  // Those who resume may have to wait too.
+    return true;
+}
+
+void RoomService::set_headroom(std::optional<std::size_t> joins, Time now) {
+    last_admitted_join_ =
+        joins ? stats().joins.get() + *joins : std::numeric_limits<std::uint64_t>::max();
+    if (std::exchange(joins_await_headroom_, false)) retry_waiting_joins(!refresh_levels_, now);
 }
 
 void RoomService::resume(Session& session, HostedRoom* room, Time now) {
@@ -157,7 +177,7 @@ void RoomService::join_new_room(Session& session, bool levels_are_fresh, Time no
                                         "The default room is open to everyone. Name a room of "
                                         "your own for the password."));
     }
-    if (!claim_place(session)) return refuse(session, server_is_full());
+    if (!claim_place(session)) return lack_place(session, now);
     if (!levels_are_fresh) {
         wait(session, max_waiting_joins);
         return refresh_levels_();
@@ -194,7 +214,7 @@ void RoomService::join_room(Session& session, HostedRoom& room, Time now) {
     if (!session.request.spectator) return seat_player(session, room, now);
 
     std::optional<Claim> claim = claim_place(session);
-    if (!claim) return refuse(session, server_is_full());
+    if (!claim) return lack_place(session, now);
     if (room.spectators() >= settings_.max_spectators) {
         return refuse(session, {Reason::room_full, "The room has no place for another spectator."});
     }
@@ -246,12 +266,12 @@ void RoomService::await_password_turn(Session& session, Time turn) {
 
 std::optional<Claim> RoomService::claim_place(Session& session) {
     Claim claim{occupancy_->clients};
-    if (session.has_place || (claim.within(settings_.max_clients) && !overloaded_)) return claim;
+    if (session.has_place || (claim.within(settings_.max_clients) && !overloaded())) return claim;
     return std::nullopt;
 }
 
 void RoomService::wait(Session& session, std::size_t limit) {
-    session.room_name = placement_->hold(session.request.room);
+    if (!session.room_name) session.room_name = placement_->hold(session.request.room);
     if (waiting_.size() < limit) return waiting_.push_back(&session);
     refuse(session, {Reason::server_full, "The server is busy. Try again shortly."});
 }

@@ -33,7 +33,7 @@ std::optional<CloseNotice> RoomService::check_new_room(std::string_view name, bo
         return CloseNotice{Reason::room_exists, "A room of that name exists already."};
     }
     if (draining()) return CloseNotice{Reason::draining, "The server is not taking new rooms."};
-    if (overloaded_) return server_is_full();
+    if (overloaded()) return server_is_full();
     return std::nullopt;
 }
 

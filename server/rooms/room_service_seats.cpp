@@ -49,7 +49,7 @@ void RoomService::seat_player(Session& session, HostedRoom& room, Time now) {
     if (awaits_place(session, room, now)) return;
 
     std::optional<Claim> claim = claim_place(session);
-    if (!claim) return refuse(session, server_is_full());
+    if (!claim) return lack_place(session, now);
     const std::optional<Slot> slot = room.free_slot();
     if (!slot) return refuse(session, {wire::CloseReason::room_full, "The room is full."});
     const std::string asked = request.name;

@@ -43,12 +43,14 @@ struct Session {
     channel::Budget request_pace;
     std::string notice;  // These two follow its welcome.
     std::vector<wire::LineT> remarks;
+    Time opened;
     Claim address_claim;
     Claim spectator_claim;
     RoomPlacement::Hold room_name;  // Once it has had to wait: its room may not be there yet.
     std::optional<Time> next_password_try;           // While it waits for that.
     std::shared_ptr<const Whereabouts> whereabouts;  // Of its room, as a cluster has answered.
     bool locating = false;                           // It waits for that.
+    bool lacked_headroom = false;                    // Likewise for its thread to have room.
     bool has_place = false;     // That of a player who has been sent away for it.
     bool was_watching = false;  // It asks for a seat, and watches on if it gets none.
 

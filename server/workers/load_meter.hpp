@@ -11,13 +11,16 @@ inline constexpr double default_max_load = 0.9;
 // of a core its thread uses.
 class LoadMeter final : public Service {
 public:
-    // Above `max_load`, a share of one core, new joins are refused.
+    // It takes as many joins as fit in `max_load`, a share of one core. See
+    // WorkerPool::handshake_ns.
     LoadMeter(RoomServiceSettings settings, RoomDependencies services, double max_load,
-              RoomPlacement::ThreadLoad& load, std::shared_ptr<const ArtLibrary> art = {})
+              RoomPlacement::ThreadLoad& load, const Counter& handshake_ns,
+              std::shared_ptr<const ArtLibrary> art = {})
         : service_(std::move(settings), std::move(services)),
           art_(std::move(art)),
           max_load_(max_load),
-          load_(load) {}
+          load_(load),
+          handshake_ns_(handshake_ns) {}
 
     void on_open(Link& link, Bytes join, Time now) override { service_.on_open(link, join, now); }
     void on_reliable(Link& link, Bytes message, Time now) override {
@@ -46,18 +49,28 @@ public:
     }
 
 private:
+    struct Window {
+        Time began;
+        Time counted;  // Into client_seconds.
+        double client_seconds = 0;
+        Duration cpu;  // These three as it began.
+        Duration handshake_cpu;
+        std::uint64_t skipped_ticks = 0;
+    };
+
+    [[nodiscard]] Window window_from(Time now) const;
     void measure_load(Time now);
-    void publish(double load);
+    void publish(double load, std::optional<std::size_t> joins, Time now);
 
     RoomService service_;
     ArtSender art_;
     double max_load_;
     RoomPlacement::ThreadLoad& load_;
+    const Counter& handshake_ns_;
     DurationHistogram tick_works_;
     Time tick_began_{};
     Duration tick_work_{};
-    Time load_measured_{};
-    Duration cpu_measured_{};
+    std::optional<Window> window_;  // While there are rooms.
     std::atomic<Time> deadline_{never};
 };
 

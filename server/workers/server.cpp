@@ -39,9 +39,9 @@ Server::Server(const ServerOptions& options)
                                   .refresh_levels = [this] { background_.request_levels(); },
                                   .on_running = options.on_running,
                                   .locate = options.locate};
-        services_.push_back(std::make_unique<LoadMeter>(options.service, std::move(services),
-                                                        options.max_load,
-                                                        placement_->load_of(thread), art));
+        services_.push_back(std::make_unique<LoadMeter>(
+            options.service, std::move(services), options.max_load, placement_->load_of(thread),
+            pool_.handshake_ns(thread), art));
     }
 }
 

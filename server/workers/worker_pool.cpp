@@ -6,6 +6,7 @@
 
 #include "base/mailbox.hpp"
 #include "server/workers/drain_pace.hpp"
+#include "server/workers/thread_cpu_time.hpp"
 #include "server/workers/worker_loop.hpp"
 #include "tickline/expect.hpp"
 
@@ -56,6 +57,7 @@ public:
         return acceptor_->stats();
     }
     [[nodiscard]] std::uint64_t wake_ups() const { return wake_ups_.get(); }
+    [[nodiscard]] const Counter& handshake_ns() const { return handshake_ns_; }
 
 private:
     // About a millisecond's work. A flood can delay a tick by no more.
@@ -67,7 +69,7 @@ private:
         wake_ups_.add();
         const bool drained = drain();
         const Time now = clock();
-        acceptor_->advance(now);
+        advance_acceptor(now);
         mailbox_.take_all([now](const Work& work) { work(now); });
         const Time service_deadline = service_->advance(now);
         socket_->flush();
@@ -78,6 +80,16 @@ private:
         const Time deadline = std::min({service_deadline, acceptor_->deadline(), stops_at_});
         return WorkerLoop::Sleep{.until = drained ? pace_.next_wake(deadline, now) : now,
                                  .watch_socket = !pace_.polling()};
+    }
+
+    void advance_acceptor(Time now) {
+        // Reading the CPU's clock is a system call, and in most turns nothing is due.
+        if (now < acceptor_->deadline()) return acceptor_->advance(now);
+        const std::uint64_t handshakes = channel_stats().handshakes.get();
+        const Duration before = thread_cpu_time();
+        acceptor_->advance(now);
+        if (channel_stats().handshakes.get() == handshakes) return;
+        handshake_ns_.add(static_cast<std::uint64_t>((thread_cpu_time() - before).count()));
     }
 
     // False if it had to leave datagrams waiting.
@@ -107,6 +119,7 @@ private:
     Time stops_at_ = never;
     std::uint64_t oversized_seen_ = 0;
     Counter wake_ups_;
+    Counter handshake_ns_;
     std::thread thread_;
 };
 
@@ -154,6 +167,10 @@ const ServerSocket& WorkerPool::socket(std::size_t worker) const {
 
 const ChannelStats& WorkerPool::channel_stats(std::size_t worker) const {
     return workers_.at(worker)->channel_stats();
+}
+
+const Counter& WorkerPool::handshake_ns(std::size_t worker) const {
+    return workers_.at(worker)->handshake_ns();
 }
 
 std::uint64_t WorkerPool::wake_ups(std::size_t worker) const {

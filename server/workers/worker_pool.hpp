@@ -53,6 +53,8 @@ public:
     [[nodiscard]] const ServerSocket& socket(std::size_t worker) const;
     [[nodiscard]] const ChannelStats& channel_stats(std::size_t worker) const;
     [[nodiscard]] std::uint64_t wake_ups(std::size_t worker) const;
+    // The CPU time that has gone into key agreements.
+    [[nodiscard]] const Counter& handshake_ns(std::size_t worker) const;
 
 private:
     class Worker;

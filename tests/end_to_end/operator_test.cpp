@@ -105,9 +105,9 @@ TEST_CASE("three threads bear churn while an operator is at work") {
 TEST_CASE("a thread past its load refuses joins, and its rooms play on") {
     Hosted hosted{{"--threads", "1", "--max-load", "0.01"}};
     const Client& player = hosted.join({});
-    const std::string& address = hosted.server.address();
-    const Process flood{{binary_dir() / "tests/bin/flood", address.substr(address.find(':') + 1),
-                         "1000", std::to_string(patience.count())}};
+    // Rooms with bots in them, since joins alone might be too cheap.
+    const Process bots{{program("tickline"), "load", hosted.server.address(), "--clients=100",
+                        "--room-size=2", "--duration=0"}};
     CHECK(eventually([&] { return hosted.join({}).reason() == "The server is full."; }));
     const Tick refused_at = player.latest_tick();
     CHECK(hosted.play_until([&] { return player.latest_tick() > refused_at + 5; }));

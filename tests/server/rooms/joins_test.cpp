@@ -95,12 +95,26 @@ TEST_CASE("an address holds no more seats than it may have clients") {
     CHECK_FALSE(rig.join({.ip = far}).closed);
 }
 
-TEST_CASE("an overloaded server refuses joins but lets its players resume") {
+TEST_CASE(
+    "joins past a thread's headroom wait for more, and are then refused, but players resume") {
     RoomsRig rig;
     const NotingLink& ada = rig.join();
-    rig.host.set_overloaded(true);
-    CHECK(rig.join({.name = "Grace"}).reason() == CloseReason::server_full);
-    CHECK_FALSE(rig.join({.ticket = ada.welcome().ticket}).closed);
+    rig.run(1);
+    rig.host.set_headroom(1, rig.now);
+    const std::array newcomers{&rig.join(), &rig.join({.room = "other"}), &rig.join()};
+    const NotingLink& resumed = rig.join({.ticket = ada.welcome().ticket});
+    rig.run(60);
+    CHECK(resumed.welcomes.size() == 1);
+    CHECK(newcomers[0]->welcomes.size() == 1);
+    CHECK(newcomers[1]->welcomes.empty());
+    CHECK(rig.host.create_room({.name = "third"}, rig.now)->reason == CloseReason::server_full);
+
+    rig.host.set_headroom(1, rig.now);
+    rig.run(61);
+    CHECK(newcomers[1]->welcomes.size() == 1);
+    CHECK_FALSE(newcomers[2]->closed);
+    rig.host.set_headroom(0, rig.now);
+    CHECK(newcomers[2]->reason() == CloseReason::server_full);
 }
 
 TEST_CASE("a room keeps the password of the join that made it") {

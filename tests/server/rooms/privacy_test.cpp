@@ -106,7 +106,7 @@ TEST_CASE("a refused join does not throw out the player who is in") {
 
     // Once it has been thrown out, its twin gets the place whatever the load, also in a drain.
     rig.host.drain(rig.now + 1min);
-    rig.host.set_overloaded(true);
+    rig.host.set_headroom(0, rig.now);
     const NotingLink& twin = rig.join({.password = "sesame", .token = "Ada"});
     rig.run(2);
     CHECK(twin.welcomes.size() == 1);
