@@ -103,15 +103,15 @@ Time Epoch::next_update() const {
 }
 
 void Epoch::send(Time now) {
-    builder_.Clear();
-    const InputSender::Runs written = inputs_.write(builder_);
     const SnapshotAcks acks = decoder_.acks();
-    const bool playing = inputs_.log().newest() >= 0;
-    const Predictor* predictor = prediction_ && playing ? &prediction_->predictor : nullptr;
-    const auto inputs = wire::CreateInputs(builder_, number_, playing ? inputs_.log().newest() : 0,
-                                           written.runs, written.axes, acks.tick, acks.bits,
-                                           predictor != nullptr ? predictor->view_hash() : 0);
-    connection_.send_unreliable(finish_message(builder_, inputs), now);
+    message_.epoch = number_;
+    message_.ack_tick = acks.tick;
+    message_.ack_bits = acks.bits;
+    inputs_.write(message_);
+    message_.view_hash =
+        prediction_ && !message_.runs.empty() ? prediction_->predictor.view_hash() : 0;
+    snapshot::BitBuffer buffer;
+    connection_.send_unreliable(pack_inputs(message_, buffer), now);
     owes_ack_ = false;
     sent_ = now;
 }

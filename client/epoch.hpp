@@ -66,7 +66,7 @@ private:
     Tick tick_ = -1;  // Of the newest snapshot.
     bool owes_ack_ = false;
     Time sent_;
-    flatbuffers::FlatBufferBuilder builder_{256};
+    InputMessage message_;
     std::unique_ptr<Picture> picture_;
     std::unique_ptr<Prediction> prediction_;
     SnapshotDecoder decoder_;

@@ -6,7 +6,8 @@
 
 namespace tickline {
 
-// How far a client plays on beyond its newest snapshot, and so the longest round trip it can hide.
+// The furthest that a client plays beyond its newest snapshot, and so the longest round trip it can
+// hide.
 inline constexpr Tick max_ticks_ahead = 120;
 
 // The inputs of the latest ticks of an epoch. Ticks that the client slept through have none.

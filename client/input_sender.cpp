@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::size_t max_runs = 32;
 constexpr Duration surely_kept_lead = std::chrono::milliseconds{250};
+constexpr Duration max_silence = std::chrono::milliseconds{250};
 constexpr Tick max_ticks_without_news = max_ticks_ahead + ticks_per_second;
 
 }  // namespace
@@ -16,8 +17,10 @@ void InputSender::on_snapshot(Tick tick, const InputReport& report, Time now) {
     if (snapshot_tick_ < 0 || clock_.due().time_of(tick) > now ||
         tick - news_tick_ > max_ticks_without_news) {
         clock_.start(tick, stats_.round_trip, now);
+        latest_round_trip_ = stats_.round_trip;
         news_tick_ = tick;
     }
+    if (snapshot_tick_ >= 0) snapshot_gap_ = duration_of(tick - snapshot_tick_);
     snapshot_tick_ = tick;
     if (first_tick_ < 0) return;
 
@@ -29,7 +32,8 @@ void InputSender::on_snapshot(Tick tick, const InputReport& report, Time now) {
         received_tick_ = reported->tick;
         if (report.lead < surely_kept_lead) kept_tick_ = received_tick_;
         news_tick_ = tick;
-        clock_.note_arrival(reported->tick, reported->sent, report.lead, now);
+        clock_.note_arrival(reported->tick, reported->sent, report.lead, now,
+                            clock_.due().tick_at(now) > last_playable_tick());
         const Duration at_server = report.lead + duration_of(tick - reported->tick);
         sample_round_trip(now - reported->sent - at_server);
     }
@@ -40,6 +44,7 @@ void InputSender::sample_round_trip(Duration sample) {
     // A client that has slept reads old snapshots, which say nothing of the link.
     Duration& smoothed = stats_.round_trip;
     smoothed += (std::clamp(sample, Duration{}, smoothed + duration_of(6)) - smoothed) / 16;
+    latest_round_trip_ = std::clamp(sample, Duration{}, latest_round_trip_ + tick_duration);
 }
 
 void InputSender::sample_latency(Tick included, Time now) {
@@ -51,12 +56,19 @@ void InputSender::sample_latency(Tick included, Time now) {
     }
 }
 
+// If the silence is the server standing still, the player will have to wait for it to play all that
+// was sent meanwhile.
+Tick InputSender::last_playable_tick() const {
+    const Duration usual = latest_round_trip_ + clock_.lead() + snapshot_gap_;
+    return snapshot_tick_ + std::min((usual + max_silence) / tick_duration, max_ticks_ahead);
+}
+
 bool InputSender::stamp(const std::function<Input(Tick)>& source, float loss, Time now) {
     if (snapshot_tick_ < 0) return false;
     clock_.advance(loss, now);
     stats_.input_lead = clock_.lead();
 
-    const Tick last = std::min(clock_.due().tick_at(now), snapshot_tick_ + max_ticks_ahead);
+    const Tick last = std::min(clock_.due().tick_at(now), last_playable_tick());
     if (last <= log_.newest()) return false;
     if (first_tick_ < 0) first_tick_ = last;
     // Ticks that the server has already stepped are skipped, but for the newest: even a late input
@@ -69,43 +81,27 @@ bool InputSender::stamp(const std::function<Input(Tick)>& source, float loss, Ti
 }
 
 Time InputSender::next_due() const {
-    if (snapshot_tick_ < 0 || log_.newest() >= snapshot_tick_ + max_ticks_ahead) return never;
+    if (snapshot_tick_ < 0 || log_.newest() >= last_playable_tick()) return never;
     return clock_.due().time_of(std::max(log_.newest() + 1, snapshot_tick_));
 }
 
-InputSender::Runs InputSender::write(flatbuffers::FlatBufferBuilder& builder) const {
-    // Filled from the back, since the log is read from its newest input.
-    std::array<wire::InputRun, max_runs> runs;
-    std::array<std::int16_t, max_runs * max_axes> axes;
-    const std::size_t axis_count = layout_.axes.size();
-    std::size_t first = max_runs;
-
+void InputSender::write(InputMessage& message) const {
+    std::vector<InputMessage::Run>& runs = message.runs;
+    runs.clear();
+    message.newest_tick = std::max(log_.newest(), Tick{0});
+    message.axes = layout_.axes.size();
     const Tick oldest = std::min(std::max(snapshot_tick_, kept_tick_) + 1, log_.newest());
-    const InputLog::Entry* later = nullptr;
     for (Tick tick = log_.newest(); tick >= oldest; --tick) {
         const InputLog::Entry* entry = log_.find(tick);
         if (entry == nullptr) break;
-        std::uint16_t ticks = 1;
-        if (later != nullptr && later->input == entry->input) {
-            ticks += runs[first].ticks();
-        } else if (first == 0) {
-            break;
+        if (!runs.empty() && runs.back().input == entry->input) {
+            ++runs.back().ticks;
+        } else if (runs.size() < max_runs) {
+            runs.push_back({.input = entry->input});
         } else {
-            --first;
-            std::copy_n(entry->input.axes.begin(), axis_count, axes.data() + (first * axis_count));
+            break;
         }
-        runs[first] = {ticks, entry->input.buttons};
-        later = entry;
     }
-
-    const std::size_t count = max_runs - first;
-    Runs written;
-    if (count == 0) return written;
-    written.runs = builder.CreateVectorOfStructs(&runs[first], count);
-    if (axis_count != 0) {
-        written.axes = builder.CreateVector(&axes[first * axis_count], count * axis_count);
-    }
-    return written;
 }
 
 float InputSender::share_after(Tick tick, Time now) const {

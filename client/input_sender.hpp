@@ -5,8 +5,8 @@
 #include "client/input_clock.hpp"
 #include "client/input_log.hpp"
 #include "client/stats.hpp"
+#include "protocol/snapshot/input_message.hpp"
 #include "protocol/snapshot/input_report.hpp"
-#include "protocol/wire.hpp"
 
 namespace tickline {
 
@@ -23,18 +23,15 @@ public:
     bool stamp(const std::function<Input(Tick)>& source, float loss, Time now);
     [[nodiscard]] Time next_due() const;
 
-    struct Runs {
-        flatbuffers::Offset<flatbuffers::Vector<const wire::InputRun*>> runs;
-        flatbuffers::Offset<flatbuffers::Vector<std::int16_t>> axes;
-    };
-    // They end at log().newest().
-    Runs write(flatbuffers::FlatBufferBuilder& builder) const;
+    // Fills in the runs, which end at log().newest().
+    void write(InputMessage& message) const;
 
     [[nodiscard]] const InputLog& log() const { return log_; }
     // How much of the way from `tick` to the next has passed, from 0 to 1.
     [[nodiscard]] float share_after(Tick tick, Time now) const;
 
 private:
+    [[nodiscard]] Tick last_playable_tick() const;
     void sample_round_trip(Duration sample);
     void sample_latency(Tick included, Time now);
 
@@ -42,6 +39,8 @@ private:
     ClientStats& stats_;
     ClientObserver* observer_;
     InputClock clock_;
+    Duration snapshot_gap_{};       // The latest, which on a slow link is more than a tick.
+    Duration latest_round_trip_{};  // It rises by a tick at a time, so a stall adds little.
     Tick snapshot_tick_ = -1;
     Tick first_tick_ = -1;
     Tick received_tick_ = -1;  // The newest input that has reached the server.

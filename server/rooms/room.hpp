@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "protocol/snapshot/input_message.hpp"
 #include "server/rooms/journal.hpp"
 #include "server/rooms/level_set.hpp"
 #include "server/rooms/names.hpp"
@@ -26,6 +27,7 @@ struct RoomContext {
     RoomStats stats;
     std::uint32_t next_epoch = 0;
 
+    InputMessage received_inputs;
     std::vector<PlayerInput> inputs;
     Requests requests;
     Events events;
@@ -54,7 +56,7 @@ public:
     // `welcomed` is false for another try of a first join.
     void resume(Session& session, Player& player, bool welcomed);
     // `next_step` is when tick() is due.
-    void receive(Session& session, const wire::Inputs& inputs, Time next_step, Time now);
+    void receive_inputs(Session& session, Bytes message, Time next_step, Time now);
     void receive(Session& session, const wire::Command& command);
     void receive(Session& session, const wire::Chat& chat, Time now);
     void receive(Session& session, const wire::PartyRequest& request, Time now);

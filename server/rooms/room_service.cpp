@@ -25,16 +25,15 @@ RoomService::RoomService(RoomServiceSettings settings, RoomDependencies services
     if (!settings_.passes.move_secret.empty()) {
         context_.sessions.passes.emplace(settings_.passes, entropy_.fork());
     }
+    context_.received_inputs.runs.reserve(max_input_runs);
 }
 
 void RoomService::on_unreliable(Link& link, Bytes message, Time now) {
     Session& session = context_.sessions.of(link);
-    const wire::Message* verified = verify_message(message);
-    const wire::Inputs* inputs = verified != nullptr ? verified->body_as_Inputs() : nullptr;
     if (session.room == nullptr && session.was_watching) return;
-    if (inputs == nullptr || session.room == nullptr) return context_.stats.bad_messages.add();
+    if (session.room == nullptr) return context_.stats.bad_messages.add();
     auto& room = static_cast<HostedRoom&>(*session.room);
-    room.receive(session, *inputs, room.slice->deadline, now);
+    room.receive_inputs(session, message, room.slice->deadline, now);
 }
 
 void RoomService::prepare_to_receive(const Link& link, std::size_t ahead) {

@@ -9,25 +9,15 @@
 namespace tickline {
 namespace {
 
-constexpr Tick max_input_tick = Tick{1} << 60;  // Keeps sums of ticks from overflowing.
-constexpr std::size_t max_input_runs = 2 * InputBuffer::depth;
-
-bool well_formed(const wire::Inputs& inputs, std::size_t axes) {
-    const std::size_t runs = inputs.runs()->size();
-    const std::size_t values = inputs.axes() != nullptr ? inputs.axes()->size() : 0;
-    return inputs.newest_tick() >= 0 && inputs.newest_tick() < max_input_tick &&
-           runs <= max_input_runs && values == runs * axes;
-}
-
 // By the server's own clock, and once for each snapshot, so that a stale answer proves nothing.
-void measure_lag(const wire::Inputs& inputs, Tick stepped, Session& session) {
+void measure_lag(const InputMessage& inputs, Tick stepped, Session& session) {
     constexpr Tick max_lag = 2 * ticks_per_second;
-    if (inputs.ack_tick() <= session.lag_tick || inputs.ack_tick() > stepped) return;
+    if (inputs.ack_tick <= session.lag_tick || inputs.ack_tick > stepped) return;
     const auto sample =
-        static_cast<int>(std::min(stepped - inputs.ack_tick(), max_lag) * 1000 / ticks_per_second);
+        static_cast<int>(std::min(stepped - inputs.ack_tick, max_lag) * 1000 / ticks_per_second);
     session.lag_ms =
         session.lag_tick < 0 ? sample : session.lag_ms + ((sample - session.lag_ms) / 8);
-    session.lag_tick = inputs.ack_tick();
+    session.lag_tick = inputs.ack_tick;
 }
 
 // How long ago its player can have seen what an input answers that is `lead` ticks early. A client
@@ -40,21 +30,17 @@ std::int16_t justified_seen_ms(int lag_ms, Tick lead) {
 }
 
 // Newest first, as far back as the newest tick already stepped: older ones can change nothing.
-void offer_runs(const wire::Inputs& inputs, const InputLayout& layout, Tick stepped,
+void offer_runs(const InputMessage& inputs, const InputLayout& layout, Tick stepped,
                 Session& session) {
     InputBuffer& buffer = session.player->inputs;
     const std::size_t seen = layout.seen_axis();
     if (seen < max_axes) measure_lag(inputs, stepped, session);
-    const auto axes = static_cast<flatbuffers::uoffset_t>(layout.axes.size());
-    const Tick oldest_useful = std::min(stepped, inputs.newest_tick());
-    Tick run_end = inputs.newest_tick();
-    for (auto run = inputs.runs()->size(); run-- > 0 && run_end >= oldest_useful;) {
-        Input input{.buttons = inputs.runs()->Get(run)->buttons()};
-        for (flatbuffers::uoffset_t axis = 0; axis < axes; ++axis) {
-            input.axes[axis] = inputs.axes()->Get((run * axes) + axis);
-        }
-        input = layout.limit(input);
-        const Tick run_start = run_end - inputs.runs()->Get(run)->ticks() + 1;
+    const Tick oldest_useful = std::min(stepped, inputs.newest_tick);
+    Tick run_end = inputs.newest_tick;
+    for (const InputMessage::Run& run : inputs.runs) {
+        if (run_end < oldest_useful) break;
+        const Input input = layout.limit(run.input);
+        const Tick run_start = run_end - run.ticks + 1;
         const Tick last = std::min(run_end, stepped + InputBuffer::depth);
         for (Tick tick = std::max(run_start, oldest_useful); tick <= last; ++tick) {
             Input bounded = input;
@@ -62,8 +48,7 @@ void offer_runs(const wire::Inputs& inputs, const InputLayout& layout, Tick step
                 bounded.axes[seen] =
                     std::min(input.axes[seen], justified_seen_ms(session.lag_ms, tick - stepped));
             }
-            buffer.offer(tick, bounded, tick == inputs.newest_tick() ? inputs.view_hash() : 0,
-                         stepped);
+            buffer.offer(tick, bounded, tick == inputs.newest_tick ? inputs.view_hash : 0, stepped);
         }
         run_end = run_start - 1;
     }
@@ -71,25 +56,31 @@ void offer_runs(const wire::Inputs& inputs, const InputLayout& layout, Tick step
 
 }  // namespace
 
-void Room::receive(Session& session, const wire::Inputs& inputs, Time next_step, Time now) {
-    if (inputs.epoch() != session.epoch || !session.welcomed) return;
-    session.snapshots.acknowledge(inputs.ack_tick(), inputs.ack_bits(), now);
-    if (session.player == nullptr) return;
-    if (inputs.runs() == nullptr || inputs.runs()->size() == 0) return;
+void Room::receive_inputs(Session& session, Bytes message, Time next_step, Time now) {
+    InputMessage& inputs = context_.received_inputs;
+    const InputsRead read = read_inputs(message, session.epoch, tick_, inputs);
+    if (read == InputsRead::malformed) return context_.stats.bad_messages.add();
+    if (read == InputsRead::other_epoch || !session.welcomed) return;
+    session.snapshots.acknowledge(inputs.ack_tick, inputs.ack_bits, now);
+    if (session.player == nullptr || inputs.runs.empty()) return;
 
     const InputLayout& layout = world_->level().game().input;
-    if (!well_formed(inputs, layout.axes.size())) return context_.stats.bad_messages.add();
+    if (inputs.axes != layout.axes.size()) return context_.stats.bad_messages.add();
     offer_runs(inputs, layout, tick_, session);
 
-    const Tick newest = inputs.newest_tick();
+    const Tick newest = inputs.newest_tick;
     if (newest > tick_ + InputBuffer::depth) context_.stats.inputs_too_early.add();
     // A little behind the last report is a reordered datagram; far behind, a clock that was reset.
     InputReport& report = session.report;
     if (newest > report.newest_tick || newest < report.newest_tick - InputBuffer::depth) {
         constexpr Tick minute = 60 * ticks_per_second;
         const Tick ahead = std::clamp(newest - (tick_ + 1), -minute, minute);
+        // While the room is behind, the input has waited in the socket for an unknown time, and the
+        // step will soon be on time again. Neither should move the client's clock.
+        const Duration by_schedule = next_step - now + duration_of(ahead);
         report.newest_tick = newest;
-        report.lead = std::max(next_step - now, Duration{}) + duration_of(ahead);
+        report.lead =
+            std::clamp(report.lead, by_schedule, std::max(by_schedule, duration_of(ahead)));
     }
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "protocol/wire.hpp"
+#include "protocol/snapshot/input_message.hpp"
 
 namespace tickline {
 
@@ -40,8 +40,7 @@ WebLink::Work WebLink::loss() {
 
 void WebLink::deliver(LinkHandler& handler, Bytes message, Time now) {
     if (!held_by_room_) return;
-    const wire::Message* verified = verify_message(message);
-    if (verified != nullptr && verified->body_as_Inputs() != nullptr) {
+    if (is_input_message(message)) {
         handler.on_unreliable(*this, message, now);
     } else {
         handler.on_reliable(*this, message, now);

@@ -1,7 +1,7 @@
 // Any messages, in any order, from three clients that have done the handshake.
 
 #include "protocol/snapshot/delta.hpp"
-#include "protocol/wire.hpp"
+#include "protocol/snapshot/input_message.hpp"
 #include "tests/fuzz/message_harness.hpp"
 
 namespace tickline::message_fuzz {
@@ -65,10 +65,20 @@ Buffer some_inputs(Choices& choices, const Guest& guest, const RoomService& host
     return encode_message(inputs);
 }
 
+Buffer some_packed_inputs(Choices& choices, const Guest& guest, const RoomService& host) {
+    InputMessage inputs;
+    read_inputs(some_inputs(choices, guest, host), guest.epoch, 0, inputs);
+    std::erase_if(inputs.runs, [](const InputMessage::Run& run) { return run.ticks == 0; });
+    snapshot::BitBuffer buffer;
+    const Bytes bytes = pack_inputs(inputs, buffer);
+    return {bytes.begin(), bytes.end()};
+}
+
 Buffer some_message(Choices& choices, const Guest& guest, const RoomService& host) {
     const unsigned kind = choices.take() % 8;
     if (kind == 5) return some_join(choices, guest.ticket);
     if (kind == 6) return encode_message(wire::LeaveT{});
+    if (kind < 3) return some_packed_inputs(choices, guest, host);
     if (kind != 7) return some_inputs(choices, guest, host);
     wire::WatchT watch;
     watch.slot = choices.take<std::uint16_t>();

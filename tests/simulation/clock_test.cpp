@@ -10,6 +10,12 @@ TEST_CASE("at 150 ms, 20 ms of jitter and 5% loss, 99.5% of inputs are on time")
     CHECK(measure_link(level, {150ms, 20ms, 0.05}, 1, 60s, seed).on_time >= 0.995);
 }
 
+TEST_CASE("at 100 ms, 20 ms of jitter and 2% loss, a datagram of inputs takes under 45 bytes") {
+    const LinkFigures figures = measure_link("arena", {100ms, 20ms, 0.02}, 4, 20s, 1);
+    CHECK(figures.bytes_up_per_second / ticks_per_second < 45);
+    CHECK(figures.on_time >= 0.995);
+}
+
 TEST_CASE("on a clean link an input takes one or two ticks, at whatever phase the client wakes") {
     Match match;
     for (int i = 0; i < 16; ++i) match.join({.predicts = false, .draws = false});
@@ -72,17 +78,50 @@ TEST_CASE("one slow frame does not deepen the lead") {
     CHECK(in_ms(actor.stats().input_lead) == Approx(in_ms(lead)).margin(3));
 }
 
-TEST_CASE("a room that stands still for a while is found again") {
-    const Duration pause = GENERATE(Duration{100ms}, Duration{1s}, Duration{4s});
+TEST_CASE("half a second after a stall of the room or the link, input latency is normal again") {
+    const bool of_room = GENERATE(true, false);
+    const Duration length = GENERATE(as<Duration>{}, 100ms, 200ms, 300ms, 450ms, 1s, 4s);
+    const Duration round_trip = GENERATE(as<Duration>{}, 2ms, 100ms);
+    CAPTURE(of_room, in_ms(length), in_ms(round_trip));
     Match match;
-    Actor& actor = match.join({.link = {60ms}});
-    match.run_for(2s);
-    match.server().host().freeze(Match::room_name, match.now());
-    match.run_for(pause);
-    match.server().host().thaw(Match::room_name, match.now());
-    match.run_for(8s);
+    Actor& actor = match.join({.draws = false, .link = {round_trip}});
+    match.run_for(4s);
+    const Duration normal = actor.input_latencies.back();
+
+    if (of_room) {
+        match.server().host().freeze(Match::room_name, match.now());
+        match.run_for(length);
+        match.server().host().thaw(Match::room_name, match.now());
+    } else {
+        // A queue on the way up, which fills and then takes as long again to empty.
+        const Tick ticks = std::min<Duration>(length, 300ms) / tick_duration;
+        for (Tick tick = 1 - ticks; tick <= ticks; ++tick) {
+            actor.up.faults.impairment = {round_trip + duration_of(ticks - std::abs(tick))};
+            match.run_for(tick_duration);
+        }
+    }
+    // What falls due from then on is heard of one latency later.
+    match.run_for(500ms + normal);
+    actor.input_latencies.clear();
+    CHECK(measure(match, actor, 2s).inputs_late == 0);
+    CHECK(actor.input_latencies.size() == Approx(120).margin(2));
+    CHECK(in_ms(std::ranges::max(actor.input_latencies)) <= in_ms(normal + tick_duration) + 1);
     match.converge(1s);
-    CHECK(in_ms(actor.input_latencies.back()) < 60 + 50);
+}
+
+TEST_CASE("a link that keeps holding inputs up gets a lead that covers it") {
+    Match match;
+    Actor& actor = match.join({.draws = false, .link = {40ms}});
+    const auto late_in_a_second = [&] {
+        actor.up.faults.impairment = {240ms};
+        const std::uint64_t late = measure(match, actor, 300ms).inputs_late;
+        actor.up.faults.impairment = {40ms};
+        return late + measure(match, actor, 700ms).inputs_late;
+    };
+    match.run_for(2s);
+    CHECK(late_in_a_second() > 0);
+    late_in_a_second();
+    for (int second = 0; second < 10; ++second) CHECK(late_in_a_second() == 0);
 }
 
 TEST_CASE("a script's inputs reach the server one for each tick, from the first") {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "protocol/snapshot/input_message.hpp"
 #include "protocol/snapshot/stream.hpp"
 #include "protocol/widget_codec.hpp"
 #include "recording/film.hpp"
@@ -45,9 +46,11 @@ public:
         stream_.send(source_, watched_, {}, link_, now);
     }
 
-    void acknowledge(const wire::Inputs& inputs, Time now) {
-        if (inputs.epoch() == epoch_)
-            stream_.acknowledge(inputs.ack_tick(), inputs.ack_bits(), now);
+    void acknowledge(Bytes message, Tick frame, Time now) {
+        if (InputMessage inputs;
+            read_inputs(message, epoch_, frame, inputs) == InputsRead::current) {
+            stream_.acknowledge(inputs.ack_tick, inputs.ack_bits, now);
+        }
     }
     void watch(Slot slot) {
         if (playback_.scene().player(slot) != nullptr) watched_ = slot;
@@ -153,10 +156,7 @@ void ReplayService::on_reliable(Link& link, Bytes message, Time now) {
 }
 
 void ReplayService::on_unreliable(Link& link, Bytes message, Time now) {
-    const wire::Message* verified = verify_message(message);
-    Viewer* viewer = viewer_of(link);
-    if (verified == nullptr || viewer == nullptr) return;
-    if (const wire::Inputs* inputs = verified->body_as_Inputs()) viewer->acknowledge(*inputs, now);
+    if (Viewer* viewer = viewer_of(link)) viewer->acknowledge(message, frame_, now);
 }
 
 void ReplayService::on_lost(Link& link, Time /*now*/) {

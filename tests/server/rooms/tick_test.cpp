@@ -148,4 +148,19 @@ TEST_CASE("the exact view travels only when its hash differs") {
     CHECK(ada.views == 12);
 }
 
+TEST_CASE("a room that is catching up reports the lead that inputs will have once it has") {
+    RoomsRig rig;
+    NotingLink& link = rig.join();
+    rig.run(2);
+    const InputReport& report = rig.host.room("room")->player(0)->session->report;
+    rig.send(link, {}, 2);
+    const Duration usual = report.lead;
+
+    rig.now += 200ms;
+    rig.send(link, {}, 5);  // It has waited in the socket.
+    CHECK(report.lead == usual);
+    rig.send(link, {}, 15);
+    CHECK(std::chrono::abs(report.lead - usual - tick_duration) < 1us);
+}
+
 }  // namespace tickline::test
