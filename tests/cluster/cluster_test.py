@@ -48,7 +48,10 @@ class ClusterTest(unittest.TestCase):
         def all_in():
             for bot in bots:
                 if not bot.running():  # It was refused.
+                    bot.log.unlink()
                     bot.start()
+            if not all("measuring until" in bot.log.read_text() for bot in bots):
+                return None  # A seat whose welcome has not arrived may still be given up.
             rooms = doors[0][1].rooms()
             return all(name in rooms and len(seats(rooms[name])) == count
                        for name, count in wanted.items()) and rooms
