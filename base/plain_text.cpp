@@ -2,6 +2,8 @@
 
 #include <utf8cpp/utf8.h>
 
+#include <algorithm>
+
 namespace tickline {
 namespace {
 
@@ -19,6 +21,9 @@ bool is_plain_text(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
+    if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
+        return std::string{text};
+    }
     std::u32string characters = utf8::utf8to32(utf8::replace_invalid(text));
     for (char32_t& c : characters) {
         if (steers_display(c)) c = U'\uFFFD';

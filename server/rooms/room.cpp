@@ -175,24 +175,29 @@ void Room::start_epochs() {
     for (Session* session : audience_) start_epoch(*session);
 }
 
+// Not through the object form: after a move, every client of a big room gets one at once.
 std::vector<std::uint8_t> Room::roster_of(std::span<const Slot> slots) const {
-    wire::RosterT roster;
+    constexpr std::size_t usual_member_bytes = 64;
+    flatbuffers::FlatBufferBuilder builder{(slots.size() + 1) * usual_member_bytes};
+    std::vector<flatbuffers::Offset<wire::Member>> members;
+    std::vector<Slot> left;
     for (const Slot slot : slots) {
-        if (const Player* present = player(slot)) {
-            wire::MemberT& member = *roster.members.emplace_back(std::make_unique<wire::MemberT>());
-            member.slot = slot;
-            member.name = present->seat.name;
-            member.connected = present->session != nullptr || present->seat.bot;
-            member.bot = present->seat.bot;
-            member.team = present->team.name;
-            member.colour = present->team.colour;
-            member.ready = present->ready;
-            member.host = party_.hosted && party_.host == present->seat.join_id;
-        } else {
-            roster.left.push_back(slot);
+        const Player* present = player(slot);
+        if (present == nullptr) {
+            left.push_back(slot);
+            continue;
         }
+        const Seat& seat = present->seat;
+        const std::string& team = present->team.name;
+        members.push_back(wire::CreateMemberDirect(
+            builder, slot, seat.name.c_str(), present->session != nullptr || seat.bot, seat.bot,
+            team.empty() ? nullptr : team.c_str(), present->team.colour, present->ready,
+            party_.hosted && party_.host == seat.join_id));
     }
-    return encode_message(roster);
+    const Bytes message = finish_message(
+        builder, wire::CreateRosterDirect(builder, members.empty() ? nullptr : &members,
+                                          left.empty() ? nullptr : &left));
+    return {message.begin(), message.end()};
 }
 
 void Room::watch(Session& session, Slot slot) {
