@@ -163,9 +163,10 @@ void Room::start_epoch(Session& session) {
                   .starts_at = party_.starts_at,
                   .term = term_},
                  world_->level());
-    std::vector<Slot> everyone(players_.size());
-    std::ranges::transform(players_, everyone.begin(), slot_of);
-    session.link->send_reliable(roster_of(everyone));
+    // In a crowd, as after a move, one roster serves all who arrive before the next tick.
+    constexpr std::size_t crowd = 16;
+    session.roster_due = roster_changes_.size() > crowd;
+    if (!session.roster_due) session.link->send_reliable(whole_roster());
     if (party_.hosted) send_party(session);
 }
 
@@ -175,7 +176,13 @@ void Room::start_epochs() {
     for (Session* session : audience_) start_epoch(*session);
 }
 
-// Not through the object form: after a move, every client of a big room gets one at once.
+std::vector<std::uint8_t> Room::whole_roster() const {
+    std::vector<Slot> everyone(players_.size());
+    std::ranges::transform(players_, everyone.begin(), slot_of);
+    return roster_of(everyone);
+}
+
+// Not through the object form, which allocates for each member.
 std::vector<std::uint8_t> Room::roster_of(std::span<const Slot> slots) const {
     constexpr std::size_t usual_member_bytes = 64;
     flatbuffers::FlatBufferBuilder builder{(slots.size() + 1) * usual_member_bytes};

@@ -135,6 +135,7 @@ private:
     void start_epochs();
     void hold_seat(Player& player);
     void release(Player& player, const std::string& reason);
+    [[nodiscard]] std::vector<std::uint8_t> whole_roster() const;
     [[nodiscard]] std::vector<std::uint8_t> roster_of(std::span<const Slot> slots) const;
 
     // room_tick.cpp

@@ -234,7 +234,12 @@ void Room::announce_roster() {
     std::ranges::sort(roster_changes_);
     roster_changes_.erase(std::ranges::unique(roster_changes_).begin(), roster_changes_.end());
     const std::vector<std::uint8_t> message = roster_of(roster_changes_);
-    for (const Session* session : audience_) session->link->send_reliable(message);
+    std::vector<std::uint8_t> whole;
+    for (Session* session : audience_) {
+        const bool due = std::exchange(session->roster_due, false);
+        if (due && whole.empty()) whole = whole_roster();
+        session->link->send_reliable(due ? whole : message);
+    }
     roster_changes_.clear();
 }
 

@@ -51,6 +51,7 @@ struct Session {
     std::shared_ptr<const Whereabouts> whereabouts;  // Of its room, as a cluster has answered.
     bool locating = false;                           // It waits for that.
     bool lacked_headroom = false;                    // Likewise for its thread to have room.
+    bool roster_due = false;                         // It gets the whole one with the next tick.
     bool has_place = false;     // That of a player who has been sent away for it.
     bool was_watching = false;  // It asks for a seat, and watches on if it gets none.
 

@@ -12,6 +12,11 @@ function logged(server: Server, event: string): number {
     return server.program.output.split(`"Ada" ${event}`).length - 1;
 }
 
+async function hasStandby(holder: Server, standby: Server): Promise<boolean> {
+    const metrics = async (server: Server): Promise<string> => (await fetch(`${server.operator}/metrics`)).text();
+    return /rooms_without_standby 0/.test(await metrics(holder)) && /standing_by 1/.test(await metrics(standby));
+}
+
 function countSockets(): void {
     const opened = { sockets: 0 };
     const construct = (socket: typeof WebSocket, words: [string, string]): WebSocket => {
@@ -107,6 +112,21 @@ export async function resuming(): Promise<void> {
         // This one refuses the origin of the page that is open, so the browser goes to its own.
         rig.move("main", friendly, strict);
         await eventually("the other page is open", async () => (await address()) === `${strict.page}#room=main`);
+        await playsOn(tab, walker);
+    });
+
+    await scenario("a player turns to the standby when the member that served its page dies", async (rig) => {
+        const cluster = ["--cluster", await rig.etcd(), "--move-secret", secret, "--move-listen", "127.0.0.1:0"];
+        const holder = await rig.serve(cluster);
+        const walker = rig.walker(holder, "Native");
+        const tab = await rig.open(`${holder.page}#play&name=Ada`);
+        await playsOn(tab, walker);
+        const standby = await rig.serve(cluster);
+        await eventually("the room has a standby", () => hasStandby(holder, standby));
+        await playsOn(tab, walker, "ArrowLeft");
+
+        await holder.program.stop("SIGKILL");
+        await eventually("the player is at the standby", () => logged(standby, "resumed") > 0, () => standby.program.output);
         await playsOn(tab, walker);
     });
 }

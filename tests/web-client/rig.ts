@@ -43,6 +43,7 @@ export interface Server {
     udp: string;
     page: string;
     moves: string;
+    operator: string;
 }
 
 export class Rig {
@@ -83,7 +84,18 @@ export class Rig {
         if (program.failed) throw new Error(program.output);
         const announced = (label: string): string => program.output.split(label)[1]?.trim().split(/\s/)[0] ?? "";
         const [udp, page] = [announced("Listening on UDP:"), announced("On this machine:") || announced("In a browser:")];
-        return { program, data, udp, page, moves: announced("Moves on TCP:") };
+        return { program, data, udp, page, moves: announced("Moves on TCP:"), operator: announced("Operator HTTP:") };
+    }
+
+    // Gives its URL. Each test process has a loopback address of its own for it.
+    async etcd(): Promise<string> {
+        const host = `127.${64 + (process.pid >> 16)}.${(process.pid >> 8) & 255}.${process.pid & 255}`;
+        const [url, peers] = [`http://${host}:23790`, `http://${host}:23800`];
+        const urls = ["--listen-client-urls", url, "--advertise-client-urls", url, "--listen-peer-urls", peers];
+        const itself = ["--initial-advertise-peer-urls", peers, "--initial-cluster", `default=${peers}`];
+        const program = this.run("etcd", ["--data-dir", this.folder(), "--unsafe-no-fsync", ...urls, ...itself]);
+        await eventually("etcd is up", () => fetch(`${url}/health`).then((reply) => reply.ok, () => false), () => program.output);
+        return url;
     }
 
     walker(server: Server, name: string): Program {
