@@ -36,9 +36,9 @@ def ip(*commands, on=()):
     subprocess.run([*on, "ip", "-batch", "-"], input="\n".join(commands), text=True, check=True)
 
 
-def eventually(what, condition, pause_seconds=0.1):
+def eventually(what, condition, pause_seconds=0.1, patience_seconds=None):
     """Returns the condition's first true value. A failed request or assertion counts as false."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + (patience_seconds or PATIENCE_SECONDS)
     while True:
         try:
             if value := condition():
