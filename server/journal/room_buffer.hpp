@@ -96,6 +96,7 @@ public:
 
     // The buffer in which the room looks for the writer's answers.
     RoomBuffer& at_room() { return origin_ ? *origin_ : *this; }
+    [[nodiscard]] bool is_relayed() const { return origin_ != nullptr; }
 
     const std::uint64_t room_id;
     std::atomic<bool> wants_image{false};  // The writer asks for one to resume or to split.

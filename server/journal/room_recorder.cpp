@@ -213,7 +213,8 @@ void RoomRecorder::finish(RoomEnd end, Time now) {
 
 // The ledger stays until the feed has the room's last events, for a crash in between.
 void RoomRecorder::close(RoomEnd end, Time now) {
-    if (in_gap_) forget_unwelcomed();
+    // A cluster keeps the room's name until the feed has all that the standby has.
+    if (in_gap_ && !buffer_->is_relayed()) forget_unwelcomed();
     std::vector<std::string> sync{ledger_folder};
     if (part_) {
         std::ranges::move(part_->paths_to_commit(), std::back_inserter(sync));
