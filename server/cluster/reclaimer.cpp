@@ -92,7 +92,10 @@ void Reclaimer::square(Records records, Time now) {
     for (const auto& [key, record] : records) {
         if (record.holder != context_.id) continue;
         const RoomEvent close{RoomEvent::Kind::room_closed, record.name, record.id};
-        const bool is_over = record.standby.empty() || context_.feed.sequence_of(feed_id(close));
+        // On its standby it would only crash that one too, and so go round for good.
+        const bool crashes = std::ranges::count(recovered.crashing, record.id) != 0;
+        const bool is_over =
+            crashes || record.standby.empty() || context_.feed.sequence_of(feed_id(close));
         disowned_[name_key(record.name)] = {record, is_over ? now : now + standby_time};
     }
 }

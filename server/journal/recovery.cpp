@@ -125,6 +125,7 @@ private:
         } else if (name_taken) {
             leave_intact(name, ledger, "a newer room has its name");
         } else if (std::ranges::count(crashes_, spec.id) >= max_crashes_per_room) {
+            result_.crashing.push_back(spec.id);
             throw RecordingError(ErrorKind::damaged, "it has crashed or hung the server again");
         } else if (std::optional<RoomImage> image = resimulate(name, ledger); !image) {
             finish_closing(name, ledger, end_ == RecordingEnd::moved);

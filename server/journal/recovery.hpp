@@ -30,6 +30,7 @@ struct Recovered {
     // The last events of a cluster's rooms that were set aside, by room id. They are not told yet,
     // since the room may have gone on elsewhere.
     std::map<std::uint64_t, std::vector<RoomEvent>> last_events;
+    std::vector<std::uint64_t> crashing;  // The ids of those that are set aside for that.
     std::size_t set_aside = 0;
     std::size_t left_intact = 0;  // They need another program, or could not be read just now.
 };
