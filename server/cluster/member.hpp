@@ -41,6 +41,10 @@ public:
 
     [[nodiscard]] std::vector<MemberInfo> members(Time now);
     [[nodiscard]] bool ready() const { return context_.ready; }
+    // For tests: whether it has confirmed a copy of that room, and would run it.
+    [[nodiscard]] bool could_take_over(const RoomRecord& record) const {
+        return standby_.could_take_over(record);
+    }
 
 private:
     struct Question {

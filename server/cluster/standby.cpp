@@ -135,6 +135,13 @@ Time Standby::advance(Time now) {
     return next_round_ = now;
 }
 
+bool Standby::could_take_over(const RoomRecord& record) const {
+    const auto found = by_id_.find(record.id);
+    if (found == by_id_.end()) return false;
+    const Kept& kept = *found->second;
+    return kept.record == record && kept.verified && !kept.hopeless && kept.falls + 1 < max_falls;
+}
+
 std::optional<Whereabouts> Standby::whereabouts(std::string_view name, Time now) {
     const auto found = copies_.find(name_key(name));
     if (found == copies_.end()) return std::nullopt;

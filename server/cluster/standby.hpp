@@ -28,6 +28,7 @@ public:
 
     // The holder while it is heard from, and else `unknown`. Nothing without a copy.
     [[nodiscard]] std::optional<Whereabouts> whereabouts(std::string_view name, Time now);
+    [[nodiscard]] bool could_take_over(const RoomRecord& record) const;
     [[nodiscard]] std::size_t size() const { return copies_.size(); }
 
 private:

@@ -5,25 +5,19 @@
 namespace tickline::simulation {
 
 TEST_CASE("every promise holds on faulty networks, servers and disks, and all converge after") {
-    std::uint64_t resumes = 0;
-    std::uint64_t corrections = 0;
-    std::uint64_t moves = 0;
-    std::uint64_t recoveries = 0;
+    ChaosResult::Counts totals;
     constexpr std::uint32_t seeds = 300 / thrift;
     for (std::uint32_t seed = 0; seed < seeds; ++seed) {
         const ChaosResult result = run_chaos(seed);
         INFO("tickline-soak --seed " << seed << "\n" << result.story);
         REQUIRE(result.failure.empty());
-        resumes += result.resumes;
-        corrections += result.corrections;
-        moves += result.moves;
-        recoveries += result.recoveries;
+        result.add_to(totals);
     }
     // Were the faults to stop biting, the above would prove nothing.
-    CHECK(resumes > seeds / 3);
-    CHECK(corrections > seeds * 10 / 3);
-    CHECK(moves > seeds);
-    CHECK(recoveries > seeds / 6);
+    CHECK(totals["resumes"] > seeds / 3);
+    CHECK(totals["corrections"] > seeds * 10 / 3);
+    CHECK(totals["moves"] > seeds);
+    CHECK(totals["recoveries"] > seeds / 6);
 }
 
 TEST_CASE("a seed replays exactly, and another does not") {

@@ -1,4 +1,5 @@
 #include "games/ship/register.hpp"
+#include "server/move/source.hpp"
 #include "tests/simulation/common.hpp"
 #include "tests/simulation/harness/machine.hpp"
 

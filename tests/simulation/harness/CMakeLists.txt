@@ -3,7 +3,7 @@ tickline_folder_sources(sources)
 add_library(tickline_simulation STATIC ${sources})
 tickline_compile_rules(tickline_simulation -Wconversion)
 target_link_libraries(tickline_simulation
-                      PUBLIC tickline_client tickline_move tickline_journal_rig
+                      PUBLIC tickline_client tickline_cluster tickline_journal_rig
                       PRIVATE tickline_platformer tickline_ship tickline_ctf tickline_import
                               tickline_test_support fmt::fmt nlohmann_json::nlohmann_json)
 

@@ -41,6 +41,7 @@ public:
     [[nodiscard]] Client& client() { return *client_; }
     [[nodiscard]] const ClientStats& stats() const { return client_->stats(); }
     [[nodiscard]] const std::string& name() const { return options_.client.name; }
+    [[nodiscard]] const std::string& room() const { return options_.client.room; }
     [[nodiscard]] Time clock() const;
     [[nodiscard]] const Frame* frame() const { return frame_; }  // The last one drawn.
     [[nodiscard]] const Entity* own_entity() const;              // In that frame.

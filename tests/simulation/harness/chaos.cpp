@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "server/move/source.hpp"
+#include "tests/simulation/harness/fate.hpp"
 #include "tests/simulation/harness/machine.hpp"
 
 namespace tickline::simulation {
@@ -12,10 +14,6 @@ using namespace std::chrono_literals;
 constexpr Duration storm_length = 8s;
 constexpr std::size_t max_actors = 7;
 constexpr int max_handovers = 6;  // A client follows only so many redirects in a row.
-
-std::int64_t in_ms(Duration duration) {
-    return std::chrono::round<std::chrono::milliseconds>(duration).count();
-}
 
 MatchOptions pick_setting(std::uint32_t seed) {
     Random random{(seed + 1) * 0xC2B2AE35U};
@@ -38,10 +36,9 @@ MatchOptions pick_setting(std::uint32_t seed) {
     return options;
 }
 
-class Storm {
+class Storm : public Fate {
 public:
-    Storm(const MatchOptions& options, std::string& story)
-        : match_(options), random_(match_.random()), began_(match_.now()), story_(story) {
+    Storm(Match& match, const MatchOptions& options, std::string& story) : Fate(match, story) {
         match_.add_server({.name = "other:7777", .host = options.server.host});
         if (options.seed % 3 == 2) {
             match_.add_server({.name = "third:7777", .host = options.server.host});
@@ -79,33 +76,17 @@ public:
 
     void count(ChaosResult& result) {
         result.digest = match_.digest();
-        result.moves = fleet_.custody.moves;
-        result.recoveries = fleet_.custody.recoveries;
+        result.counts["moves"] = fleet_.custody.moves;
+        result.counts["recoveries"] = fleet_.custody.recoveries;
         for (const auto& actor : match_.actors()) {
-            result.snapshots += actor->stats().snapshots;
-            result.resumes += actor->stats().resumes;
-            result.corrections += actor->stats().corrections;
+            result.counts["snapshots"] += actor->stats().snapshots;
+            result.counts["resumes"] += actor->stats().resumes;
+            result.counts["corrections"] += actor->stats().corrections;
         }
-    }
-
-    void tell(const std::string& event) {
-        story_ += fmt::format("{:6} ms  {}\n", in_ms(match_.now() - began_), event);
     }
 
 private:
     using Mishap = void (Storm::*)(Actor&);
-
-    bool chance(std::uint32_t percent) { return random_.below(100) < percent; }
-    template <class Items>
-    const typename Items::value_type& pick(const Items& items) {
-        return items[random_.below(static_cast<std::uint32_t>(items.size()))];
-    }
-    // Mostly small, now and then near the limit.
-    double share() {
-        const double even = random_.unit();
-        return even * even;
-    }
-    Duration up_to(Duration limit) { return std::chrono::round<Duration>(limit * share()); }
 
     // Each run leaves some kinds of mishap out, so that the others get to pile up.
     void choose(std::initializer_list<Mishap> mishaps) {
@@ -298,11 +279,7 @@ private:
         fleet_.backend.check_all_have_left();
     }
 
-    Match match_;
     Fleet fleet_{match_};
-    Random& random_;
-    Time began_;
-    std::string& story_;
     std::vector<Mishap> chosen_;
     int moves_ = 0;
 };
@@ -311,7 +288,9 @@ private:
 
 ChaosResult run_chaos(std::uint32_t seed) {
     ChaosResult result;
-    Storm storm{pick_setting(seed), result.story};
+    const MatchOptions options = pick_setting(seed);
+    Match match{options};
+    Storm storm{match, options, result.story};
     try {
         storm.run();
     } catch (const std::exception& error) {

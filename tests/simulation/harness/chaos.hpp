@@ -1,19 +1,22 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 
 namespace tickline::simulation {
 
 struct ChaosResult {
+    using Counts = std::map<std::string, std::uint64_t>;
+
+    void add_to(Counts& totals) const {
+        for (const auto& [what, count] : counts) totals[what] += count;
+    }
+
     std::string failure;  // Empty if every promise held.
     std::string story;    // The setting and each mishap, a line each.
     std::uint64_t digest = 0;
-    std::uint64_t snapshots = 0;  // Held against the oracle.
-    std::uint64_t resumes = 0;
-    std::uint64_t corrections = 0;
-    std::uint64_t moves = 0;  // These two count where the servers have disks.
-    std::uint64_t recoveries = 0;
+    Counts counts;  // How often the checks had something to check.
 };
 
 // One match in which the seed picks the game, the clients, the fault rates and every mishap. Then

@@ -10,6 +10,7 @@
 #include <random>
 
 #include "tests/simulation/harness/chaos.hpp"
+#include "tests/simulation/harness/cluster_chaos.hpp"
 #include "tests/simulation/harness/profiles.hpp"
 
 namespace {
@@ -18,11 +19,17 @@ using namespace std::chrono_literals;
 using namespace tickline;
 using namespace tickline::simulation;
 
-int replay(std::uint32_t seed) {
-    const ChaosResult result = run_chaos(seed);
-    fmt::print("{}{}; {} snapshots, {} resumes, {} corrections; digest {:016x}\n", result.story,
-               result.failure.empty() ? "passed" : "FAILED", result.snapshots, result.resumes,
-               result.corrections, result.digest);
+using Run = ChaosResult (*)(std::uint32_t seed);
+
+void print_counts(std::FILE* to, const ChaosResult::Counts& counts) {
+    for (const auto& [what, count] : counts) fmt::print(to, "{:10} {}\n", count, what);
+}
+
+int replay(Run run, std::uint32_t seed) {
+    const ChaosResult result = run(seed);
+    fmt::print("{}", result.story);
+    print_counts(stdout, result.counts);
+    fmt::print("{}; digest {:016x}\n", result.failure.empty() ? "passed" : "FAILED", result.digest);
     return result.failure.empty() ? 0 : 1;
 }
 
@@ -37,15 +44,18 @@ extern "C" void say_last_words(int signal) {
     std::raise(signal);
 }
 
-int soak(std::uint32_t first, std::uint64_t count) {
+int soak(Run run, std::uint32_t first, std::uint64_t count) {
     for (const int signal : {SIGABRT, SIGSEGV, SIGFPE}) std::signal(signal, say_last_words);
     fmt::print(stderr, "Starting at seed {}. Replay one with --seed.\n", first);
     std::uint64_t failed = 0;
+    ChaosResult::Counts totals;
     for (std::uint64_t done = 1; done <= count; ++done) {
         const auto seed = static_cast<std::uint32_t>(first + done - 1);
         last_words_size =
             fmt::format_to_n(last_words.data(), last_words.size(), "seed {}: crashed\n", seed).size;
-        if (const ChaosResult result = run_chaos(seed); !result.failure.empty()) {
+        const ChaosResult result = run(seed);
+        result.add_to(totals);
+        if (!result.failure.empty()) {
             ++failed;
             fmt::print("seed {}: {}\n", seed, result.failure);
             std::fflush(stdout);
@@ -54,6 +64,7 @@ int soak(std::uint32_t first, std::uint64_t count) {
             fmt::print(stderr, "{} seeds, {} failed\n", done, failed);
         }
     }
+    print_counts(stderr, totals);
     return failed == 0 ? 0 : 1;
 }
 
@@ -103,13 +114,14 @@ int main(int argc, char** argv) {
     auto* from = app.add_option("--from", first, "The first seed (default: a random one)");
     auto* limit = app.add_option("--count", count, "Stop after this many seeds");
     auto* one = app.add_option("--seed", seed, "Replay one seed, and tell what happened in it");
+    auto* cluster = app.add_flag("--cluster")->description("Let the servers form a cluster");
     auto* profiles = app.add_flag("--profiles")->description("Measure five kinds of link instead");
     std::string path;
     auto* record =
         app.add_option("--record", path, "Write an hour of 16 bots to this file instead");
-    record->excludes(from, limit, one, profiles);
+    record->excludes(from, limit, one, cluster, profiles);
     one->excludes(from, limit);
-    profiles->excludes(from, limit, one);
+    profiles->excludes(from, limit, one, cluster);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -117,5 +129,6 @@ int main(int argc, char** argv) {
     }
     if (*record) return record_hour(path);
     if (*profiles) return print_profiles();
-    return *one ? replay(seed) : soak(first, count);
+    const Run run = *cluster ? run_cluster_chaos : run_chaos;
+    return *one ? replay(run, seed) : soak(run, first, count);
 }
