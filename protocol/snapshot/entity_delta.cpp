@@ -115,10 +115,12 @@ void coast_calmly(EntityState& entity, unsigned age) {
     set_angle(entity, coast(angle_of(entity), age));
 }
 
-bool is_disturbed(EntityState calm, const EntityState& now, unsigned age) {
-    coast_calmly(calm, age);
+bool is_disturbed(const EntityState& calm, const EntityState& now, unsigned age) {
     // NOLINTNEXTLINE(bugprone-raw-memory-call-on-non-trivial-type): it has no padding.
-    return std::memcmp(&calm, &now, sizeof now) != 0;
+    if (motion_bits(calm) == 0) return std::memcmp(&calm, &now, sizeof now) != 0;
+    EntityState coasted = calm;
+    coast_calmly(coasted, age);
+    return coasted != now;
 }
 
 // Codes the entities that both lists have.

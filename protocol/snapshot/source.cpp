@@ -1,11 +1,13 @@
 #include "protocol/snapshot/source.hpp"
 
 #include <limits>
+#include <utility>
 
 namespace tickline {
 
 void SnapshotSource::record(Tick tick, const Scene& scene, std::span<const Cue> cues) {
     history_.record(tick, scene, cues);
+    last_census_ = std::exchange(census_, {});
     store_.clear();
     if (catalogue_ == nullptr) return;
     constexpr Tick max_idle_ticks = Tick{5} * ticks_per_second;
@@ -20,6 +22,25 @@ void SnapshotSource::reset() {
     history_.clear();
     whole_deltas_ = {};
     catalogue_.reset();
+}
+
+unsigned SnapshotSource::shared_age(unsigned age, std::uint64_t usable) {
+    constexpr unsigned max_extra_ticks = 2;
+    constexpr unsigned min_share = 8;                           // One client in so many.
+    constexpr std::size_t max_bits = max_unreliable_bytes * 7;  // Never at the cost of a datagram.
+    ++census_.clients[age];
+    ++census_.total;
+    for (unsigned older = std::min(age + max_extra_ticks, snapshot::max_age); older > age;
+         --older) {
+        const WholeDelta& delta = whole_deltas_[older];
+        const unsigned clients = last_census_.clients[older];
+        const bool common = clients > 1 && clients * min_share >= last_census_.total;
+        if (common && ((usable >> older) & 1) != 0 && delta.entry.bits <= max_bits &&
+            history_.age_of(history_.tick() - older) != 0) {
+            return older;
+        }
+    }
+    return age;
 }
 
 std::optional<snapshot::BitSpan> SnapshotSource::whole_delta(unsigned age, std::size_t limit_bits) {

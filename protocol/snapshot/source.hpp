@@ -29,6 +29,15 @@ private:
         snapshot::BitStore::Entry entry;
     };
 
+    // How many clients had a newest baseline of each age, in one tick.
+    struct Census {
+        std::array<std::uint16_t, snapshot::history_ticks> clients{};
+        unsigned total = 0;
+    };
+
+    // Counts a client whose newest baseline has that age, and gives the age to build on: a slightly
+    // greater one of those `usable`, a bit for each, where many other clients need that anyway.
+    unsigned shared_age(unsigned age, std::uint64_t usable);
     // The newest frame against the one of that age, unless that takes more than `limit_bits`, or
     // lately took far more.
     std::optional<snapshot::BitSpan> whole_delta(unsigned age, std::size_t limit_bits);
@@ -36,6 +45,8 @@ private:
     snapshot::Catalogue& catalogue();
     snapshot::FullWriter& full_writer();
 
+    Census census_;
+    Census last_census_;
     snapshot::BitStore store_;
     std::unique_ptr<snapshot::Catalogue> catalogue_;
     Tick catalogue_used_ = 0;

@@ -53,6 +53,7 @@ void SnapshotStream::acknowledge(Tick ack_tick, std::uint32_t ack_bits, Time now
 
     const std::uint64_t acked = decoded << age;
     if (const std::uint64_t whole = acked & sent_whole_; whole != 0) {
+        usable_ |= whole;
         whole_base_ = std::max(whole_base_, tick_ - std::countr_zero(whole));
         delta_base_ = std::max(delta_base_, whole_base_);
     }
@@ -108,6 +109,7 @@ void SnapshotStream::age_to(Tick tick) {
     if (first_tick_ < 0) first_tick_ = tick;
     const Tick passed = tick - tick_;
     sent_whole_ = passed > snapshot::max_age ? 0 : sent_whole_ << passed;
+    usable_ = passed > snapshot::max_age ? 0 : usable_ << passed;
     unacked_subsets_ = passed > snapshot::max_age ? 0 : unacked_subsets_ << passed;
     tick_ = tick;
     if (delta_base_ >= 0 && tick - delta_base_ > snapshot::max_age) forget_baselines();
@@ -122,6 +124,7 @@ void SnapshotStream::age_to(Tick tick) {
 // mends that too.
 void SnapshotStream::forget_baselines() {
     delta_base_ = whole_base_ = -1;
+    usable_ = 0;
     if (ledger_ != nullptr) ledger_->forget();
 }
 
@@ -156,7 +159,10 @@ SnapshotSent SnapshotStream::send_delta(SnapshotSource& source, const snapshot::
     snapshot::BitWriter out(buffer.data());
     std::uint32_t digest = history.newest().whole_digest;
 
-    const unsigned whole_age = history.age_of(whole_base_);
+    unsigned whole_age = history.age_of(whole_base_);
+    if (whole_age > 0 && limit >= max_unreliable_bytes) {
+        whole_age = source.shared_age(whole_age, usable_);
+    }
     const auto whole = source.whole_delta(whole_age, limit * 8);
     if (whole) {
         write_front(out, history, {epoch_, tick_, whole_age, false}, personal);
@@ -164,6 +170,12 @@ SnapshotSent SnapshotStream::send_delta(SnapshotSource& source, const snapshot::
     }
     if (whole && out.bits() + whole->bits + snapshot::checksum_bits <= limit * 8) {
         out.append(*whole);
+        if (whole_age > 0) {
+            // The client lets go of all that is older than this baseline.
+            const std::uint64_t held = ~std::uint64_t{0} >> (snapshot::max_age - whole_age);
+            sent_whole_ &= held;
+            usable_ &= held;
+        }
         sent_whole_ |= 1;
     } else {
         out = snapshot::BitWriter(buffer.data());

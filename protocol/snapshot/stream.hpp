@@ -61,6 +61,7 @@ private:
 
     // Bit n is for the snapshot of tick_ - n.
     std::uint64_t sent_whole_ = 0;  // Deltas that leave the client with the whole scene.
+    std::uint64_t usable_ = 0;      // Those of them that it has acknowledged, and still holds.
     std::uint64_t unacked_subsets_ = 0;
 
     // The newest snapshots acknowledged, or -1.

@@ -101,6 +101,40 @@ TEST_CASE("deltas stay small when the round trip grows past the frames that were
     }
 }
 
+TEST_CASE("clients that lag about as much share a baseline, and never one that they lack") {
+    struct Viewer {
+        SnapshotStream stream;
+        SnapshotDecoder decoder;
+        std::deque<SnapshotAcks> acks;
+    };
+    Crowd crowd({});
+    SnapshotSource source;
+    std::array<Viewer, 9> viewers;
+    Random random(1);
+    std::map<unsigned, int> ages;
+    for (Tick tick = 1; tick <= 400; ++tick) {
+        crowd.step();
+        source.record(tick, crowd.scene, {});
+        for (std::size_t index = 0; index < viewers.size(); ++index) {
+            auto& [stream, decoder, acks] = viewers[index];
+            const Time now{duration_of(tick)};
+            Outbox link;
+            stream.send(source, 0, {}, link, now);
+            for (const Message& message : link.messages) {
+                if (random.below(30) == 0) continue;
+                snapshot::BitReader in(message);
+                if (tick > 100) ++ages[read_header(in, decoder.tick()).age];
+                REQUIRE(decoder.decode(message) <= Decoded::partial);
+            }
+            acks.push_back(decoder.acks());
+            for (; acks.size() > 5 + ((index + (tick / 50)) % 3); acks.pop_front()) {
+                stream.acknowledge(acks.front().tick, acks.front().bits, now);
+            }
+        }
+    }
+    CHECK(ages[8] > 3 * (ages[6] + ages[7]));
+}
+
 TEST_CASE("the first snapshots are lost, then all acknowledgements for five seconds") {
     Rig rig({.players = 16, .shots = GENERATE(0U, 150U)});
     rig.set_round_trip(80ms);
