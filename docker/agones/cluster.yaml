@@ -16,7 +16,6 @@ metadata:
 spec:
   selector:
     app.kubernetes.io/name: tickline
-  publishNotReadyAddresses: true # While etcd is down no member is ready, and yet rounds end.
   sessionAffinity: ClientIP # Each change of member makes the backend read a feed from its start.
   ports:
     - name: http

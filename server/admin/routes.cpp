@@ -112,7 +112,7 @@ HttpResponse get_readiness(const RouteCall& call) {
     }
     if (const std::string trouble = call.api.cluster != nullptr ? call.api.cluster->trouble() : "";
         !trouble.empty()) {
-        throw HttpError(503, trouble);
+        throw HttpError(503, "The server is not ready: " + trouble + ".");
     }
     return get_health(call);
 }

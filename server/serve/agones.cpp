@@ -72,6 +72,7 @@ public:
         check_move_target(config);
         // A room that a join made would be missing from the counter.
         config.server.service.create_on_join = false;
+        config.public_address_is_for_players = true;
         const std::string url = sidecar_url();
         transport_ = sidecar_transport(url);
         try {
@@ -87,7 +88,12 @@ public:
     }
 
     // The backend has been given a place for its room on this very server.
-    void bind(const Serving& serving) override { serving.api.keeps_new_rooms = enabled_; }
+    void bind(const Serving& serving) override {
+        serving.api.keeps_new_rooms = enabled_;
+        if (enabled_ && serving.config.clustered && !move_to_.empty()) {
+            throw UsageError("--agones-move-to: a cluster spreads the rooms by itself");
+        }
+    }
 
     void start(const Serving& serving, const Recovered& /*recovered*/) override {
         if (!agent_) return;

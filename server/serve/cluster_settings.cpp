@@ -57,7 +57,9 @@ MemberRecord ClusterSettings::addresses(const Configuration& config, Redirect se
     HostPort members = config.member_address.value_or(HostPort{});
     if (members.port == 0) members.port = tcp.port;
     if (members.host.empty() && !listens_everywhere(tcp)) members.host = to_string(tcp.ip);
-    if (members.host.empty() && config.public_address) members.host = config.public_address->host;
+    if (members.host.empty() && config.public_address && !config.public_address_is_for_players) {
+        members.host = config.public_address->host;
+    }
     if (members.host.empty())
         members.host = to_string(outside_view_of(tcp).value_or(local_view_of(tcp)).ip);
 

@@ -17,6 +17,7 @@ struct Configuration {
     StoreOptions store;
     ServerOptions server;  // Without the key and the journal, which come from the data folder.
     std::optional<HostPort> public_address;
+    bool public_address_is_for_players = false;    // Only: Agones maps no port for other members.
     std::optional<std::uint16_t> public_web_port;  // Where Agones maps the page's port to.
     std::optional<Address> http;
     std::string admin_token;

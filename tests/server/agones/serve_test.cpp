@@ -1,11 +1,12 @@
 // A real server against the fake sidecar.
 
 #include <csignal>
+#include <nlohmann/json.hpp>
 
 #include "client/udp/udp_client.hpp"
 #include "tests/server/agones/fake_sidecar.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/process.hpp"
+#include "tests/support/etcd.hpp"
 
 namespace tickline::test {
 namespace {
@@ -114,6 +115,71 @@ TEST_CASE("on SIGTERM a room plays on until the deadline") {
     CHECK(eventually([&] {
         return sidecar.with([](const FakeCluster& now, Time) { return now.state == "Shutdown"; });
     }));
+}
+
+struct ClusterPod {
+    explicit ClusterPod(std::vector<std::string> flags = {}) {
+        flags.insert(flags.end(),
+                     {"--agones", "--cluster", own_url(), "--move-secret", "known-to-all-members"});
+        sidecar.start();
+        server.emplace(data.path(), flags, std::vector{sidecar.environment()});
+    }
+
+    [[nodiscard]] nlohmann::json ask(std::vector<std::string> words) const {
+        words.insert(words.begin(), {program("tickline"), "admin"});
+        words.insert(words.end(), {"--json", "--data", data.path()});
+        Process asking{words};
+        return asking.wait() == 0 ? nlohmann::json::parse(asking.out()) : nlohmann::json::object();
+    }
+
+    // Two members serve, and each of the rooms has a standby.
+    [[nodiscard]] bool sees_a_pair_with(int rooms) const {
+        return eventually([&] {
+            int serving = 0;
+            int safe = 0;
+            for (const auto& member : ask({"status"}).value("members", nlohmann::json::array())) {
+                if (member.at("state") != "serving") continue;
+                ++serving;
+                safe +=
+                    member.at("rooms").get<int>() - member.at("rooms_without_standby").get<int>();
+            }
+            return serving == 2 && safe == rooms;
+        });
+    }
+
+    FakeSidecar sidecar;
+    TempDir data;
+    std::optional<ServerProcess> server;
+};
+
+TEST_CASE("in a cluster, rooms are made where allocated, outlive their Pod and count in the next") {
+    const Etcd etcd;
+    ClusterPod first;
+    ClusterPod second;
+    REQUIRE(reaches(first.sidecar, "Ready", 0, true));
+    REQUIRE(first.sees_a_pair_with(0));
+    for (const char* room : {"a", "b"}) {
+        REQUIRE(allocate(first.sidecar));
+        nlohmann::json made;
+        REQUIRE(eventually([&] { return !(made = first.ask({"create", room})).empty(); }));
+        CHECK(made.at("member") == first.server->announced("Key fingerprint:"));
+    }
+    REQUIRE(first.sees_a_pair_with(2));
+    first.server->signal(SIGKILL);
+    REQUIRE(reaches(second.sidecar, "Allocated", 2, true));
+
+    ClusterPod third;
+    REQUIRE(second.sees_a_pair_with(2));
+    second.server->signal(SIGTERM);
+    CHECK(reaches(third.sidecar, "Allocated", 2, true));
+    CHECK(second.server->wait() == 0);
+}
+
+TEST_CASE("browsers are sent to the node's port for the page, and members to the Pod") {
+    const Etcd etcd;
+    ClusterPod pod{{"--web=127.0.0.1:0", "--move-listen=:0"}};
+    CHECK(pod.server->announced("In a browser:") == "http://192.0.2.7:7001/");
+    CHECK_FALSE(pod.server->announced("Members reach it:").starts_with("192.0.2.7:"));
 }
 
 TEST_CASE("a server that could not move its rooms as told does not start") {

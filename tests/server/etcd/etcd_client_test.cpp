@@ -1,15 +1,12 @@
 #include "server/etcd/etcd_client.hpp"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <atomic>
 #include <csignal>
 #include <future>
 
 #include "net/http_client/http_client.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/process.hpp"
+#include "tests/support/etcd.hpp"
 
 namespace tickline::test {
 namespace {
@@ -17,39 +14,6 @@ namespace {
 using namespace std::chrono_literals;
 using Kind = RegistryRequest::Kind;
 using Keys = std::map<std::string, std::string>;
-
-// The gateway cannot listen on port 0, so each test process has loopback addresses of its own.
-std::string own_host(int which = 0) {
-    const int pid = getpid();
-    return "127." + std::to_string(64 * (which + 1) + (pid >> 16)) + '.' +
-           std::to_string((pid >> 8) & 255) + '.' + std::to_string(pid & 255);
-}
-
-std::string own_url(const std::string& scheme = "http", int which = 0) {
-    return scheme + "://" + own_host(which) + ":23790";
-}
-
-class Etcd {
-public:
-    explicit Etcd(const std::string& urls = own_url(), std::vector<std::string> flags = {}) {
-        flags.insert(flags.begin(),
-                     {"etcd", "--data-dir", data_ / "etcd", "--unsafe-no-fsync", "--bcrypt-cost=4",
-                      "--heartbeat-interval=10", "--election-timeout=100", "--listen-client-urls",
-                      urls, "--advertise-client-urls", urls, "--listen-peer-urls",
-                      "http://" + own_host() + ":23800"});
-        process_.emplace(flags, std::vector<std::string>{"http_proxy"});
-        process_->await("ready to serve client requests");
-    }
-
-    void freeze() {
-        process_->signal(SIGSTOP);
-        REQUIRE(waitpid(process_->pid(), nullptr, WUNTRACED) == process_->pid());
-    }
-
-private:
-    TempDir data_;
-    std::optional<Process> process_;
-};
 
 std::string post(const std::string& url, const std::string& body, const TlsFiles& tls = {}) {
     const HttpReply reply =
