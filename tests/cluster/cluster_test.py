@@ -14,10 +14,7 @@ import unittest
 import urllib.error
 from pathlib import Path
 
-from rig import Cluster, enter_namespaces, eventually, fetch
-
-QUICK_ETCD = ["--unsafe-no-fsync", "--heartbeat-interval=10", "--election-timeout=100",
-              "--bcrypt-cost=4"]
+from rig import QUICK_ETCD, Cluster, enter_namespaces, eventually, fetch
 
 
 def seats(room):

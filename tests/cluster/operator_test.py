@@ -8,10 +8,9 @@ import sys
 import unittest
 from pathlib import Path
 
-from rig import HUB, Cluster, Program, enter_namespaces, eventually, fetch
+from rig import HUB, QUICK_ETCD, Cluster, Program, enter_namespaces, eventually, fetch
 
 ROOT = Path(__file__).resolve().parents[2]
-QUICK_ETCD = ["--unsafe-no-fsync", "--heartbeat-interval=10", "--election-timeout=100"]
 # Its exit is at its start, so one player ends a round every few seconds.
 SPRINT = "format_version = 1\nscreen_count = 1\n[last_star]\nx = 90\ny = 160\n"
 
@@ -30,7 +29,7 @@ class OperatorTest(unittest.TestCase):
             levels = self.cluster.folder / "levels"
             levels.mkdir()
             (levels / "sprint.toml").write_text(SPRINT)
-            self.flags = ["--web", "--levels", levels]
+            self.flags = ["--levels", levels] + ["--web"] * HAS_PAGE
             self.members = self.cluster.add_members(2, self.flags)
             self.add_a_lone_server_with_its_ban()
             self.check_dashboard()
@@ -80,8 +79,9 @@ class OperatorTest(unittest.TestCase):
         self.assertIn((room["member"], room["address"]), [(m.id, m.address) for m in self.members])
         player = self.seat_a_bot(name)
         for member in self.members:
-            page = f"http://{member.ip}:7780"
             eventually("it lists the room", lambda: name in self.cluster.admin(member, "rooms"))
+        for member in self.members * HAS_PAGE:
+            page = f"http://{member.ip}:7780"
             eventually("so does its lobby", lambda: f'"{name}"' in fetch(page + "/rooms"))
             eventually("its invitation names the player", lambda:
                        player["name"] in fetch(f"{page}/invitation?room={name}"))
@@ -159,4 +159,5 @@ class OperatorTest(unittest.TestCase):
 if __name__ == "__main__":
     enter_namespaces()
     TICKLINE = sys.argv.pop(1)
+    HAS_PAGE = (Path(TICKLINE).parents[1] / "share/tickline/web/index.html").exists()
     unittest.main()

@@ -17,6 +17,8 @@ from pathlib import Path
 PATIENCE_SECONDS = 90  # It only ever runs out in a test that has already failed.
 TOKEN = "the-operators-token"
 HUB = "192.0.2.1"  # Where etcd, the bots and this script are.
+QUICK_ETCD = ["--unsafe-no-fsync", "--heartbeat-interval=10", "--election-timeout=100",
+              "--bcrypt-cost=4"]
 ENVIRONMENT = {"PATH": os.environ["PATH"], "TICKLINE_ADMIN_TOKEN": TOKEN,
                "TICKLINE_MOVE_SECRET": "known-to-all-members"}
 
