@@ -81,6 +81,7 @@ public:
                 .warn = [](const std::string& text) { spdlog::warn("{}", text); }});
         const Address bound = port_->address();
         if (cluster_) {
+            serving.api.self.address = member(serving).redirect.address;
             serving.announcement.more.emplace_back("Members reach it:",
                                                    member(serving).peer_address);
         } else {

@@ -93,8 +93,13 @@ class OperatorTest(unittest.TestCase):
 
         for target in self.members:
             eventually("it moves to the member that is named", lambda: is_moved_to(target))
-        eventually("the player is kicked", lambda: not door.call(f"/v1/rooms/{name}")["players"]
-                   or not self.cluster.admin(door, "kick", name, player["id"]))
+
+        def is_kicked():
+            self.cluster.run("admin", "kick", name, player["id"], "--http", door.url)
+            return any(event["type"] == "left" and event["player_id"] == player["id"]
+                       for event in door.events().values())
+
+        eventually("the player is kicked", is_kicked)
 
     def backend(self, name, *arguments):
         program = Program(self.cluster.folder / f"{name}.log", [
@@ -152,7 +157,7 @@ class OperatorTest(unittest.TestCase):
         eventually("a ban is taken", lambda: leaving.call("/v1/bans", {"address": HUB}))
         eventually("it holds at both", lambda: bans(staying) == bans(leaving) == {HUB})
         eventually("it sends the bot away", lambda: any(
-            event["type"] == "left" and event["room"] == self.match and "banned" in event["reason"]
+            (event["room"], event.get("reason")) == (self.match, "kicked")
             for event in leaving.events().values()))
 
 
