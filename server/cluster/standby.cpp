@@ -58,7 +58,7 @@ Standby::KeptPtr Standby::accept(StreamId caller, const RoomUpdate& update, Time
 Standby::KeptPtr Standby::start(StreamId caller, const RoomUpdate& update) {
     const RoomRecord record = RoomRecord::parse(update.start);
     if (!context_.ready || context_.stopping || record.standby != context_.id ||
-        record.id != update.room_id || holder_.has(record.name) || size() >= max_copies) {
+        record.id != update.room_id || size() >= max_copies) {
         return nullptr;
     }
     bool verified = false;
@@ -87,7 +87,8 @@ void Standby::check_record(const KeptPtr& kept) {
         const auto found = by_id_.find(kept->record.id);
         if (!answered || kept->taking || found == by_id_.end() || found->second != kept) return;
         if (there != kept->record) return drop(kept);
-        if (std::exchange(kept->verified, true)) return;
+        // The room's last holder may be named its standby before it has let go of it.
+        if (holder_.has(kept->record.name) || std::exchange(kept->verified, true)) return;
         peers_.reply(kept->stream,
                      {PeerMessage::Kind::confirmed, kept->stamp,
                       pack(RoomUpdate{kept->record.id, kept->record.serial, kept->number})});
@@ -121,7 +122,8 @@ Time Standby::advance(Time now) {
             return context_.feed.sequence_of(feed_id(event)).has_value();
         });
         if (now < kept->heard + word_kept) continue;
-        const bool may_take = !kept->hopeless && !context_.stopping;
+        const bool may_take =
+            !kept->hopeless && !context_.stopping && !holder_.has(kept->record.name);
         if (may_take) membership_.refresh_soon();
         if (may_take && !peers_.listed(kept->record.holder) && now < membership_.leased_until()) {
             forsaken = kept;

@@ -21,6 +21,8 @@ void Standby::on_yield(StreamId caller, const PeerMessage& message, const std::s
         Takeover takeover{found->second, std::nullopt, caller, !image.empty()};
         if (takeover.kept->taking) membership_.waive_if_gone(takeover.kept->record.name);
         if (takeover.kept->taking || takeover.kept->hopeless || context_.stopping) return;
+        if (holder_.has(takeover.kept->record.name))
+            throw std::runtime_error("It is still ending its own copy.");
         if (takeover.is_move) {
             if (!refusal.empty()) throw std::runtime_error(refusal);
             takeover.image = unpack_room(image, context_.games);
