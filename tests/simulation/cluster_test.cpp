@@ -65,6 +65,22 @@ TEST_CASE("first joins at different members meet in one room") {
     CHECK(std::ranges::count_if(rig.members, [](auto* each) { return each->has("red"); }) == 1);
 }
 
+TEST_CASE("a member that is slow to let a moved room go still stands by for it") {
+    const auto seed = GENERATE(range(0U, 5U));
+    CAPTURE(seed);
+    Match match{{.seed = seed}};
+    ClusterRig rig{match, 2};
+    rig.join(*rig.members[0], "red");
+    MemberMachine& source = *rig.holder_of("red");
+    MemberMachine& target = *rig.standby_of("red");
+    source.step_delay = 100ms;
+    source.move("red", target);
+    REQUIRE(match.run_until([&] { return target.has("red"); }, 2s));
+    match.run_for(800ms);
+    CHECK(target.stats().rooms_without_standby.get() == 0);
+    CHECK(source.stats().standing_by.get() == 1);
+}
+
 TEST_CASE_METHOD(FourMembers, "a new room goes to the least loaded member") {
     std::set<const MemberMachine*> holders;
     for (const char* room : {"a", "b", "c", "d"}) {

@@ -33,11 +33,12 @@ public:
                          "a room steps although etcd names another holder");
         custody_.require(tick == trail_.newest + 1, "a room's ticks do not follow each other");
         trail_.newest = tick;
-        if (is_milestone(inputs, events)) trail_.milestone = tick;
-        if (trail_.guarded) trail_.guarded_to = tick;
-        if (trail_.guarded || trail_.milestone < trail_.guarded_to - takeover_loss) {
-            trail_.relayed_to = tick;
+        if (is_milestone(inputs, events)) {
+            trail_.milestone = tick;
+            trail_.relayed_to = trail_.relayed_to.value_or(tick - takeover_loss);
         }
+        if (trail_.guarded) trail_.guarded_to = tick;
+        if (trail_.guarded && tick > trail_.milestone + takeover_loss) trail_.relayed_to.reset();
         note(world);
         for (const auto& journal : journals_)
             journal->on_tick(tick, inputs, requests, world, events);
@@ -83,7 +84,8 @@ std::unique_ptr<RoomJournal> Custody::open(const std::string& server, const Room
     if (trail.server != server) trail.arrived = image.tick;
     trail.name = image.spec.name;
     trail.server = server;
-    trail.newest = trail.guarded_to = trail.relayed_to = trail.milestone = image.tick;
+    trail.newest = trail.guarded_to = trail.milestone = image.tick;
+    trail.relayed_to = image.tick;
     trail.excused = -1;  // It cannot start again before its server has stopped.
     trail.closed = trail.guarded = false;
     newest_named_[trail.name] = &trail;
@@ -96,7 +98,7 @@ void Custody::check_going_on(Trail& trail, const std::string& server, const Room
     if (trail.server == server) {
         ++recoveries;
         require(trail.excused >= 0, "a room starts again on a server that has not stopped");
-        earliest = (clustered ? trail.relayed_to : trail.newest) - trail.excused;
+        earliest = (clustered ? trail.relayed_to.value_or(earliest) : earliest) - trail.excused;
     } else if (!clustered || (trail.yielded && trail.excused < 0)) {
         ++moves;
     } else {

@@ -35,8 +35,9 @@ public:
         bool yielded = false;  // To that one, by a holder that still had its lease.
         bool guarded = false;  // Nothing keeps its standby from following it.
         Tick guarded_to = 0;
-        Tick milestone = 0;   // The newest step that has had to wait for the standby.
-        Tick relayed_to = 0;  // No such step can have kept this one from the journal.
+        Tick milestone = 0;  // The newest step that has had to wait for the standby.
+        // While such a step may still wait: its batch may keep all after this from the journal.
+        std::optional<Tick> relayed_to;
     };
 
     // Stands before the room's two journals on that server.
