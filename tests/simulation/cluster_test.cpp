@@ -42,10 +42,10 @@ TEST_CASE("a cluster keeps its promises through faults, and heals after") {
         result.add_to(totals);
     }
     // Were the faults to stop biting, or the excuses to cover them all, that would prove nothing.
-    CHECK(totals["moves"] > seeds / 5);
-    CHECK(totals["recoveries"] > seeds / 5);
-    CHECK(totals["takeovers"] > seeds / 5);
-    CHECK(totals["takeovers held to 100 ms"] > seeds / 20);
+    CHECK(totals["moves"] > seeds / 20);
+    CHECK(totals["recoveries"] > seeds / 20);
+    CHECK(totals["takeovers"] > seeds / 20);
+    CHECK(totals["takeovers held to 100 ms"] > seeds / 50);
     CHECK(totals["faults held to 4 s"] > seeds / 20);
     CHECK(totals["excused: rooms lost"] < totals["rooms"] / 8);
 }

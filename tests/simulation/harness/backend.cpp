@@ -1,5 +1,7 @@
 #include "tests/simulation/harness/backend.hpp"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 namespace tickline::simulation {
@@ -34,7 +36,7 @@ void Backend::poll(const std::string& server, const Feed& feed) {
         reading.ids.insert(id);
         const std::string& first = by_id_.try_emplace(id, event.dump()).first->second;
         if (first != event.dump() && !is_same_event(nlohmann::json::parse(first), event)) {
-            throw Violation(server + " tells " + event.dump() + " after " + first);
+            throw Violation(fmt::format("{} tells {} after {}", server, event.dump(), first));
         }
         const auto type = event.at("type").get<std::string>();
         if (type == "joined") joined_.insert(event.at("player_id").get<std::string>());

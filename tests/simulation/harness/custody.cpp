@@ -33,10 +33,7 @@ public:
                          "a room steps although etcd names another holder");
         custody_.require(tick == trail_.newest + 1, "a room's ticks do not follow each other");
         trail_.newest = tick;
-        if (is_milestone(inputs, events)) {
-            trail_.milestone = tick;
-            trail_.relayed_to = trail_.relayed_to.value_or(tick - takeover_loss);
-        }
+        if (is_milestone(inputs, events)) await_standby();
         if (trail_.guarded) trail_.guarded_to = tick;
         if (trail_.guarded && tick > trail_.milestone + takeover_loss) trail_.relayed_to.reset();
         note(world);
@@ -53,12 +50,19 @@ public:
     }
     void on_party(const Party& party) override { journals_[0]->on_party(party); }
     void on_end(RoomEnd end) override {
-        if (!is_stale()) trail_.closed = end == RoomEnd::closed;
+        if (!is_stale() && end == RoomEnd::closed) {
+            trail_.closed = true;
+            await_standby();
+        }
         for (const auto& journal : journals_) journal->on_end(end);
     }
 
 private:
     [[nodiscard]] bool is_stale() const { return number_ != trail_.run; }
+    void await_standby() {
+        trail_.milestone = trail_.newest;
+        trail_.relayed_to = trail_.relayed_to.value_or(trail_.newest - takeover_loss);
+    }
     void note(const Simulation& world) {
         StateWriter state;
         world.save(state);
