@@ -58,7 +58,7 @@ void Reclaimer::square(Records records, Time now) {
     const auto take_record = [&](const RoomImage& image) -> std::optional<RoomRecord> {
         const auto found = records.find(room_key(image.spec.name));
         if (found == records.end()) return std::nullopt;
-        const RoomRecord record = found->second;
+        RoomRecord record = found->second;
         if (record.id == image.spec.id) records.erase(found);
         return record;
     };
