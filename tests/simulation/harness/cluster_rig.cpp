@@ -122,6 +122,7 @@ void ClusterRig::keep_looking() {
 }
 
 void ClusterRig::on_record(const RegistryRequest::Entry& change) {
+    if (change.key.starts_with(members_prefix)) entered_[change.key] = match_.now();
     if (!change.key.starts_with(rooms_prefix)) return;
     if (!change.value) {
         fleet.log("etcd: " + change.key + " is struck off");
@@ -141,7 +142,7 @@ void ClusterRig::on_record(const RegistryRequest::Entry& change) {
     Custody::Trail& trail = fleet.custody.trails[record.id];
     trail.holder = name_of(holder);
     trail.guarded = false;
-    room.written = match_.now();
+    const Time old_written = std::exchange(room.written, match_.now());
     if (old.id != record.id || old.term != record.term) {
         room.won = match_.now();
         forfeited_.erase(record.id);
@@ -151,7 +152,8 @@ void ClusterRig::on_record(const RegistryRequest::Entry& change) {
     }
     judge(room, nullptr);
     if (old.id != record.id || old.holder == record.holder) return;
-    trail.yielded = etcd.has(member_key(old.holder));
+    const std::string old_holder = member_key(old.holder);
+    trail.yielded = etcd.has(old_holder) && entered_[old_holder] < old_written;
     if (holder != nullptr && on_new_holder) on_new_holder(*holder, record.name);
 }
 

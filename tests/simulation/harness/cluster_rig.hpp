@@ -64,6 +64,7 @@ private:
 
     Match& match_;
     std::map<std::string, Recorded> rooms_;  // By key.
+    std::map<std::string, Time> entered_;    // When each member last took a lease, by key.
     std::set<MemberId> gone_;                // Their disks are lost.
     std::set<std::string> written_off_;      // Events that were on such a disk alone.
     // Rooms that may be lost: their holders' folders are, and no standby has had a copy.

@@ -32,7 +32,7 @@ public:
 
         // The rest is for a cluster.
         std::string holder;    // The server that etcd names.
-        bool yielded = false;  // To that one, by a holder that still had its lease.
+        bool yielded = false;  // To that one, by a holder that had kept its lease.
         bool guarded = false;  // Nothing keeps its standby from following it.
         Tick guarded_to = 0;
         Tick milestone = 0;  // The newest step that has had to wait for the standby.
