@@ -23,4 +23,4 @@ done
 # is version 22, which only parses them.
 run-clang-tidy-22 -quiet -p build -j "$(nproc)" -config-file .clang-tidy \
     -extra-arg=-Wno-unknown-warning-option -extra-arg=-Wno-error 2>&1 |
-    { grep -vE '^([0-9]+ warnings? generated|\[ ?[0-9]+/[0-9]+\]|$)' || true; }
+    { grep -vE '^([0-9]+ warnings? generated|\[ *[0-9]+/[0-9]+\]|$)' || true; }
