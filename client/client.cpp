@@ -107,16 +107,30 @@ private:
 
     void request(std::vector<std::uint8_t> message) {
         constexpr std::size_t max_unsent = 16;
-        if (connection_.state() == ClientState::joined && requests_.size() < max_unsent) {
+        const ClientState state = connection_.state();
+        const bool is_in = state == ClientState::joined || state == ClientState::reconnecting;
+        if (is_in && requests_.size() < max_unsent) {
             requests_.push_back(std::move(message));
         } else {
-            room_state_.add_notice("That was not sent: the server is out of reach.");
+            tell_of_unsent();
         }
     }
 
+    void tell_of_unsent() {
+        room_state_.add_notice("That was not sent: the server is out of reach.");
+    }
+
+    // Requests outlast a hiccup or a takeover, but not an outage after which they would surprise.
     void send_requests(Time now) {
-        for (const auto& message : requests_) connection_.send_reliable(message, now);
-        requests_.clear();
+        constexpr std::chrono::seconds max_silence{4};
+        if (connection_.state() == ClientState::joined) {
+            for (const auto& message : requests_) connection_.send_reliable(message, now);
+            requests_.clear();
+        } else if (!requests_.empty() &&
+                   now >= connection_.last_heard().value_or(now) + max_silence) {
+            requests_.clear();
+            tell_of_unsent();
+        }
         if (session_->slot == no_slot) return;
         commands_.flush([&](std::uint32_t number, const std::string& text) {
             wire::CommandT command;

@@ -198,6 +198,21 @@ TEST_CASE_METHOD(Friends, "chat goes to the room or the team, and is stored nowh
     CHECK(cy.last_line() == "Ada: more");
 }
 
+TEST_CASE_METHOD(Friends, "chat outlasts a hiccup, and a longer outage says that it was not sent") {
+    ada.cut(1500ms);
+    town.run(1s);
+    ada->chat("still here", false);
+    town.run(3s);
+    CHECK(bo.last_line() == "Ada: still here");
+
+    ada.cut(6s);
+    town.run(1s);
+    ada->chat("stale", false);
+    town.run(10s);
+    CHECK(bo.last_line() == "Ada: still here");
+    CHECK_THAT(ada.last_line(), ContainsSubstring("was not sent"));
+}
+
 TEST_CASE_METHOD(Friends, "chat is bounded in length and rate, and the host can turn it off") {
     std::string longest;
     for (std::size_t i = 0; i < max_chat_characters; ++i) longest += "я";
