@@ -6,4 +6,4 @@ RUN apt-get update -qq && apt-get install -y -qq --no-install-recommends etcd-se
     apt-get clean && rm -rf /var/lib/apt/lists/*
 USER etcd
 VOLUME /var/lib/etcd
-CMD ["sh", "-c", "ETCD_UNSUPPORTED_ARCH=$(dpkg --print-architecture) exec etcd --data-dir /var/lib/etcd/data"]
+CMD ["sh", "-c", "ETCD_UNSUPPORTED_ARCH=$(dpkg --print-architecture) exec etcd --data-dir /var/lib/etcd/data --auto-compaction-retention=1h"]
