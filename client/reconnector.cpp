@@ -211,8 +211,9 @@ std::optional<Reconnector::Message> Reconnector::next_message(Time now) {
                 on_close(*close, now);
                 break;
             }
-            if (const wire::Welcome* welcome = table->body_as_Welcome()) on_welcome(*welcome, now);
             if (const wire::Standby* standby = table->body_as_Standby()) on_standby(*standby);
+            // Last, because hanging up on a stale welcome frees the message.
+            if (const wire::Welcome* welcome = table->body_as_Welcome()) on_welcome(*welcome, now);
         }
         if (reading_ != nullptr && reading_ == current_.get())
             return Message{message->bytes, table};
