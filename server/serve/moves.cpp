@@ -63,10 +63,12 @@ public:
 
     void bind(const Serving& serving) override {
         serving.api.cluster = cluster_.get();
-        serving.api.locate = [this](const std::string& target) { return move({}, target); };
-        serving.api.move = [this](const std::string& room, const std::string& target) {
-            return move(room, target);
-        };
+        if (!cluster_) {
+            serving.api.locate = [this](const std::string& target) { return move({}, target); };
+            serving.api.move = [this](const std::string& room, const std::string& target) {
+                return move(room, target);
+            };
+        }
         if (secret_.empty()) return;
 
         JournalStore& store = serving.api.store;
@@ -149,7 +151,7 @@ private:
     Redirect move(const std::optional<std::string>& room, const std::string& target) {
         if (!port_) throw std::runtime_error("Moves need the same --move-secret on both servers.");
         try {
-            return cluster_ && room ? cluster_->move(*room, target) : await_mover(room, target);
+            return await_mover(room, target);
         } catch (const std::runtime_error& error) {
             if (room) spdlog::warn("moves: room {:?}: {}", *room, printable(error.what()));
             throw;
@@ -157,7 +159,6 @@ private:
     }
 
     Redirect await_mover(const std::optional<std::string>& room, const std::string& target) {
-        if (cluster_) throw std::runtime_error("A member moves rooms only within its cluster.");
         HostPort where;
         try {
             where = parse_host_port(
