@@ -65,6 +65,7 @@ private:
     void take_over(Takeover takeover, Time now);
     void win(const Takeover& takeover);
     void run(const Takeover& takeover);
+    void unstage(const Takeover& takeover);
     void answer(const Takeover& takeover, PeerMessage::Kind kind, const std::string& reason = {});
 
     ClusterContext& context_;

@@ -64,11 +64,7 @@ void Standby::take_over(Takeover takeover, Time now) {
             takeover.kept->taking = false;
             answer(takeover, PeerMessage::Kind::declined,
                    "It cannot record the room: " + error + ".");
-            context_.environment.in_journal(
-                [id = takeover.record.id](JournalWriter& writer, JournalWriter::Done done) {
-                    writer.abort(id, std::move(done));
-                },
-                ignore_outcome);
+            unstage(takeover);
         });
 }
 
@@ -79,11 +75,7 @@ void Standby::win(const Takeover& takeover) {
         [this, takeover](const std::optional<RoomRecord>& there, Time /*now*/) {
             if (there == takeover.record) return run(takeover);
             drop(takeover.kept);
-            context_.environment.in_journal(
-                [id = takeover.record.id](JournalWriter& writer, JournalWriter::Done done) {
-                    writer.abort(id, std::move(done));
-                },
-                ignore_outcome);
+            unstage(takeover);
         });
 }
 
@@ -115,6 +107,14 @@ void Standby::run(const Takeover& takeover) {
             staged ? writer.commit(id, std::move(done)) : done({});
         },
         adopt);
+}
+
+void Standby::unstage(const Takeover& takeover) {
+    context_.environment.in_journal(
+        [id = takeover.record.id](JournalWriter& writer, JournalWriter::Done done) {
+            writer.abort(id, std::move(done));
+        },
+        ignore_outcome);
 }
 
 void Standby::answer(const Takeover& takeover, PeerMessage::Kind kind, const std::string& reason) {
