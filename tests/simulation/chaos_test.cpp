@@ -5,14 +5,8 @@
 namespace tickline::simulation {
 
 TEST_CASE("every promise holds on faulty networks, servers and disks, and all converge after") {
-    ChaosResult::Counts totals;
     constexpr std::uint32_t seeds = 300 / thrift;
-    for (std::uint32_t seed = 0; seed < seeds; ++seed) {
-        const ChaosResult result = run_chaos(seed);
-        INFO("tickline-soak --seed " << seed << "\n" << result.story);
-        REQUIRE(result.failure.empty());
-        result.add_to(totals);
-    }
+    ChaosResult::Counts totals = require_seeds_to_pass(seeds, run_chaos, "tickline-soak");
     // Were the faults to stop biting, the above would prove nothing.
     CHECK(totals["resumes"] > seeds / 3);
     CHECK(totals["corrections"] > seeds * 10 / 3);

@@ -33,14 +33,9 @@ struct FourMembers {
 }  // namespace
 
 TEST_CASE("a cluster keeps its promises through faults, and heals after") {
-    ChaosResult::Counts totals;
     constexpr std::uint32_t seeds = 200 / thrift;
-    for (std::uint32_t seed = 0; seed < seeds; ++seed) {
-        const ChaosResult result = run_cluster_chaos(seed);
-        INFO("tickline-soak --cluster --seed " << seed << "\n" << result.story);
-        REQUIRE(result.failure.empty());
-        result.add_to(totals);
-    }
+    ChaosResult::Counts totals =
+        require_seeds_to_pass(seeds, run_cluster_chaos, "tickline-soak --cluster");
     // Were the faults to stop biting, or the excuses to cover them all, that would prove nothing.
     CHECK(totals["moves"] > seeds / 20);
     CHECK(totals["recoveries"] > seeds / 20);
